@@ -1,0 +1,1 @@
+"""Fact tables, and the lowering of a graph to them."""

@@ -1,0 +1,172 @@
+"""Lowering: the relations of `rules/schema.lp`, built from a graph when a program asks for them."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from irlog.facts import statements
+from irlog.facts.entities import SORTS, Entities
+from irlog.facts.plain import term_of
+from irlog.facts.tables import Demand, Facts, Predicate
+from irlog.facts.terms import Ground, Symbol, Terms
+from irlog.graph.attributes import EFFECTS, Attributes, Blob
+from irlog.graph.columns import NONE, Column, Lists, column, distinct_rows, ids
+from irlog.graph.cycles import cycles
+from irlog.graph.model import Graph
+from irlog.graph.uses import unsettled
+
+Columns = Sequence[Column]
+
+
+class Lowering:
+    """Lowers a graph and the graphs that edits make of it. What edits cannot change is built once."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.terms = Terms()
+        self.entities = Entities(graph.outline)
+        self._first = graph
+        self._outline = graph.outline
+        self._kept: dict[object, Columns] = {}
+
+    def facts(self, graph: Graph, demand: Demand, sorts: Mapping[Predicate, Sequence[str]]) -> Facts:
+        """`sorts` gives the declared sort of each column."""
+        builders = self._changing(graph)
+        present = {"op": graph.alive, "value": graph.definitions > 0, "block": graph.block_alive}
+        present = {sort: mask for sort, mask in present.items() if not mask.all()}
+        tables = {}
+        for predicate, fixed in demand.items():
+            if predicate.name in builders:
+                columns = builders[predicate.name]()
+            else:
+                columns = self._unchanging(predicate.name, fixed.get(1))
+            table = np.empty((len(columns[0]), len(columns)), dtype=np.int32)
+            keep = []
+            for index, (cells, sort) in enumerate(zip(columns, sorts[predicate], strict=True)):
+                np.add(cells, self.entities.first.get(sort, 0), out=table[:, index], casting="unsafe")
+                if sort in present:
+                    keep.append(present[sort][cells])
+            tables[predicate] = table[np.logical_and.reduce(keep)] if keep else table
+        return Facts(tables, self.terms)
+
+    def _changing(self, graph: Graph) -> dict[str, Callable[[], Columns]]:
+        ops, parts = ids(len(graph.alive)), statements.Statements(graph)
+        return {
+            "operand": lambda: _numbered(graph.operands),
+            "result": lambda: _numbered(graph.results),
+            "op_after": lambda: _distinct(graph.after.owners, graph.after.items),
+            "op_signature": lambda: (
+                ops,
+                parts.signatures(self._heads),
+                parts.inputs.lengths + parts.parts.lengths,
+            ),
+            "op_input": lambda: _numbered(parts.inputs),
+            "op_part": lambda: (
+                parts.parts.owners,
+                parts.inputs.lengths[parts.parts.owners] + parts.parts.indexes,
+                parts.parts.items,
+            ),
+            "argument_place": lambda: (graph.outline.arguments.items, statements.argument_places(graph)),
+            "unsettled_value": lambda: (unsettled(graph),),
+            "closes_cycle": lambda: (cycles(graph)[1],),
+        }
+
+    def _unchanging(self, name: str, wanted: Collection[Ground] | None) -> Columns:
+        """`wanted` holds the only values that the program asks for in the second column."""
+        outline = self._outline
+        ops, blocks = ids(outline.count("op")), ids(outline.count("block"))
+        builders: dict[str, Callable[[], Columns]] = {
+            "op": lambda: (ops,),
+            "kind": lambda: self._labels(outline.op_kind, map(term_of, outline.kinds), wanted),
+            "op_effect": lambda: self._labels(outline.op_effect, map(Symbol, EFFECTS), wanted),
+            "op_arity": lambda: (ops, self._first.operands.lengths, self._first.results.lengths),
+            "attr": lambda: self._attributes(outline.op_attrs, wanted),
+            "attr_item": lambda: self._attribute_items(wanted),
+            "op_callee": lambda: (column(list(outline.op_callee)), column(list(outline.op_callee.values()))),
+            "op_block": lambda: (ops, outline.op_block),
+            "op_owner": lambda: _where_present(ops, outline.op_owner),
+            "op_function": lambda: (ops, outline.block_function[outline.op_block]),
+            "incast": lambda: _distinct(outline.incasts.items),
+            "outcast": lambda: _distinct(outline.outcasts.items),
+            "function_incast": lambda: _numbered(outline.incasts),
+            "function_outcast": lambda: _numbered(outline.outcasts),
+            "function_entry": lambda: (ids(outline.count("function")), outline.function_entry),
+            "edge": lambda: _distinct(outline.successors.owners, outline.successors.items),
+            "block_successor": lambda: _numbered(outline.successors),
+            "block_function": lambda: (blocks, outline.block_function),
+            "block_entry": lambda: (blocks, outline.block_entry),
+            "block_owner": lambda: _where_present(blocks, outline.block_owner),
+            "block_argument": lambda: _numbered(outline.arguments),
+            "block_yield": lambda: _numbered(outline.yields),
+            "block_attr": lambda: self._attributes(outline.block_attrs, wanted),
+            "value_type": lambda: self._rows(2, ((value, type.name) for value, type in outline.types.items())),
+            "value_rank": lambda: self._rows(2, ((value, len(shape)) for value, shape in self._shapes())),
+            "value_dim": lambda: self._rows(
+                3, ((value, *dim) for value, shape in self._shapes() for dim in enumerate(shape))
+            ),
+            "dominator_place": lambda: (
+                ops,
+                outline.dominance.path[outline.op_block],
+                outline.dominance.op_rank,
+            ),
+            "dominator_fork": lambda: outline.dominance.forks,
+            **{f"{sort}_name": partial(self._names, sort, wanted) for sort in SORTS},
+        }
+        key = name, None if wanted is None else frozenset(wanted)
+        if key not in self._kept:
+            self._kept[key] = builders[name]()
+        return self._kept[key]
+
+    @cached_property
+    def _heads(self) -> Column:
+        return statements.heads(self._first)
+
+    def _labels(self, chosen: Column, labels: Iterable[Ground], wanted: Collection[Ground] | None) -> Columns:
+        """Each entity with the label that it has chosen."""
+        labels = list(labels)
+        keep = np.array([wanted is None or label in wanted for label in labels], dtype=bool)
+        cells = self.terms.encode_all(label if kept else 0 for label, kept in zip(labels, keep.tolist()))
+        entities = np.flatnonzero(keep[chosen])
+        return entities, cells[chosen[entities]]
+
+    def _names(self, sort: str, wanted: Collection[Ground] | None) -> Columns:
+        names = self._outline.names[sort]
+        return self._labels(ids(len(names)), map(term_of, names), wanted)
+
+    def _attributes(self, attrs: Mapping[int, Attributes], wanted: Collection[Ground] | None) -> Columns:
+        return self._rows(3, _entries(attrs, wanted))
+
+    def _attribute_items(self, wanted: Collection[Ground] | None) -> Columns:
+        rows = (
+            (op, name, *item)
+            for op, name, value in _entries(self._outline.op_attrs, wanted)
+            if isinstance(value, list | tuple | Blob)
+            for item in enumerate(value.items() if isinstance(value, Blob) else value)
+        )
+        return self._rows(4, rows)
+
+    def _shapes(self) -> list[tuple[int, Sequence[object]]]:
+        return [(value, type.shape) for value, type in self._outline.types.items() if type.shape is not None]
+
+    def _rows(self, arity: int, rows: Iterable[Sequence[object]]) -> Columns:
+        return list(self.terms.encode_all(term_of(cell) for row in rows for cell in row).reshape(-1, arity).T)
+
+
+def _entries(attrs: Mapping[int, Attributes], wanted: Collection[Ground] | None) -> list[tuple[int, str, object]]:
+    if wanted is None:
+        return [(owner, *entry) for owner, entries in attrs.items() for entry in entries.items()]
+    names = [name for name in wanted if isinstance(name, str)]
+    return [(owner, name, entries[name]) for name in names for owner, entries in attrs.items() if name in entries]
+
+
+def _numbered(lists: Lists) -> Columns:
+    return _where_present(lists.owners, lists.indexes, lists.items)
+
+
+def _where_present(*columns: Column) -> Columns:
+    present = columns[-1] != NONE
+    return columns if present.all() else [cells[present] for cells in columns]
+
+
+def _distinct(*columns: Column) -> Columns:
+    return list(distinct_rows(np.stack(columns, axis=1)).T)

@@ -1,0 +1,31 @@
+"""Python values as terms, with nothing lost to the limits of clingo's integers and strings."""
+
+import json
+import re
+
+from irlog.facts.terms import FIRST_NODE, LARGEST, Ground, Symbol
+from irlog.graph.attributes import Blob
+
+_BEYOND_CLINGO = re.compile("[\0\ud800-\udfff]")
+
+
+def term_of(value: object) -> Ground:
+    match value:
+        case str():
+            return Symbol("escaped", (json.dumps(value),)) if _BEYOND_CLINGO.search(value) else value
+        case bool() | None:
+            return Symbol(json.dumps(value))
+        case int():
+            return value if FIRST_NODE <= value <= LARGEST else Symbol("big", (str(value),))
+        case float():
+            return Symbol("float", (repr(value),))
+        case bytes():
+            return Symbol("bytes", (value.hex(),))
+        case list() | tuple():
+            return Symbol("", tuple(map(term_of, value)))
+        case dict():
+            return Symbol("object", tuple(term_of(entry) for entry in sorted(value.items())))
+        case Blob():
+            return Symbol("tensor", (term_of(value.type.name), term_of(value.type.shape)))
+        case _:
+            return Symbol("opaque")

@@ -1,0 +1,131 @@
+"""An op as a statement: an id for all that is fixed about it, and a numbered list of what it depends on.
+
+Rules compare ops by folding over that list, so they never see an attribute's bits.
+"""
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+import numpy as np
+
+from irlog.graph.attributes import fingerprint
+from irlog.graph.columns import NONE, Column, Lists, column, distinct, distinct_rows, ids
+from irlog.graph.model import Graph, Outline
+
+
+def intern(keys: Iterable[Hashable]) -> Column:
+    """Number the keys so that equal ones, and only those, get the same number."""
+    numbers: dict[Hashable, int] = {}
+    return column([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def heads(graph: Graph) -> Column:
+    """An id for each op's kind, attributes, result types, and which operands and results it has."""
+    outline = graph.outline
+    attrs = np.zeros(outline.count("op"), dtype=np.int32)
+    attrs[list(outline.op_attrs)] = 1 + intern(map(fingerprint, outline.op_attrs.values()))
+    callees = np.full_like(attrs, NONE)
+    callees[list(outline.op_callee)] = list(outline.op_callee.values())
+    parts = [
+        outline.op_kind,
+        attrs,
+        callees,
+        _list_ids(graph.operands.holding(graph.operands.items != NONE)),
+        _list_ids(graph.results.holding(_type_ids(outline)[graph.results.items])),
+    ]
+    return intern(zip(*(part.tolist() for part in parts)))
+
+
+def _type_ids(outline: Outline) -> Column:
+    """An id for each value's type: 1 if it has none that counts. The last entry, 0, is for NONE."""
+    types = np.append(np.ones(outline.count("value"), dtype=np.int32), 0)
+    if not outline.types_are_hints:
+        types[list(outline.types)] = 2 + intern(outline.types.values())
+    return types
+
+
+def _list_ids(lists: Lists) -> Column:
+    """An id for each list. Lists of ones are by far the most common, and go by their length."""
+    unusual = distinct(lists.owners[lists.items != 1])
+    items, starts, lengths = (
+        lists.items.tolist(),
+        lists.starts[unusual].tolist(),
+        lists.lengths[unusual].tolist(),
+    )
+    found = lists.lengths.copy()
+    found[unusual] = -1 - intern(tuple(items[start : start + size]) for start, size in zip(starts, lengths))
+    return found
+
+
+class Statements:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+
+    @cached_property
+    def inputs(self) -> Lists:
+        """For each op: its present operands, then what its blocks yield."""
+        graph, outline = self._graph, self._graph.outline
+        return Lists.of_pairs(
+            outline.count("op"),
+            np.concatenate([graph.operands.owners[graph.reads], outline.block_owner[outline.yields.owners]]),
+            np.concatenate([graph.operands.items[graph.reads], outline.yields.items]),
+        )
+
+    @cached_property
+    def parts(self) -> Lists:
+        """For each op: the ops that it comes after, then those directly inside it."""
+        graph, outline = self._graph, self._graph.outline
+        nested = ids(len(graph.alive))[graph.alive & (outline.op_owner != NONE)]
+        later, earlier = distinct_rows(np.stack([graph.after.owners, graph.after.items], axis=1)).T
+        return Lists.of_pairs(
+            outline.count("op"),
+            np.concatenate([later, outline.op_owner[nested]]),
+            np.concatenate([earlier, nested]),
+        )
+
+    def signatures(self, head: Column) -> Column:
+        """The heads, with those of ops that hold regions told apart by how the regions are laid out."""
+        graph, outline = self._graph, self._graph.outline
+        owners = np.flatnonzero(outline.op_regions.lengths)
+        if not len(owners):
+            return head
+        blocks = intern(
+            zip(
+                np.bincount(outline.op_block[graph.alive], minlength=outline.count("block")).tolist(),
+                outline.yields.lengths.tolist(),
+                _list_ids(outline.arguments.holding(_type_ids(outline)[outline.arguments.items])).tolist(),
+                _list_ids(outline.successors.holding(_positions(outline)[outline.successors.items])).tolist(),
+                (fingerprint(outline.block_attrs.get(block)) for block in range(outline.count("block"))),
+            )
+        )
+        regions = _list_ids(outline.region_blocks.holding(blocks[outline.region_blocks.items]))
+        layouts = _list_ids(outline.op_regions.holding(regions[outline.op_regions.items]))
+        signatures = head.copy()
+        signatures[owners] = len(head) + intern(zip(head[owners].tolist(), layouts[owners].tolist()))
+        return signatures
+
+
+def _positions(outline: Outline) -> Column:
+    """Each block's position in its region."""
+    positions = np.empty(outline.count("block"), dtype=np.int32)
+    positions[outline.region_blocks.items] = outline.region_blocks.indexes
+    return positions
+
+
+def argument_places(graph: Graph) -> Column:
+    """An id for the place of each of `outline.arguments.items`.
+
+    Two arguments in scope at once never share an id, and those of equal regions do. The id says how deeply
+    regions nest below the argument's own, which grows strictly outward and is the same wherever an op stands.
+    """
+    outline, arguments = graph.outline, graph.outline.arguments
+    heights = [0] * len(outline.region_owner)
+    for region in np.flatnonzero(outline.region_owner != NONE)[::-1].tolist():
+        if graph.alive[outline.region_owner[region]]:
+            outer = outline.block_region[outline.op_block[outline.region_owner[region]]]
+            heights[outer] = max(heights[outer], heights[region] + 1)
+    region_index = np.zeros(len(heights), dtype=np.int32)
+    region_index[outline.op_regions.items] = outline.op_regions.indexes
+    regions = outline.block_region[arguments.owners]
+    places = [column(heights)[regions], region_index[regions], _positions(outline)[arguments.owners]]
+    return intern(zip(*(place.tolist() for place in places), arguments.indexes.tolist()))

@@ -1,0 +1,46 @@
+"""Relations as tables of cells: what a solver is given, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from irlog.facts.terms import Ground, Terms
+from irlog.graph.columns import Column
+
+
+class Predicate(NamedTuple):
+    name: str
+    arity: int
+
+    def __str__(self) -> str:
+        return f"{self.name}/{self.arity}"
+
+
+Tables: TypeAlias = dict[Predicate, Column]
+"""For each predicate, an array with one row for each atom and one column for each argument."""
+
+Demand: TypeAlias = Mapping[Predicate, Mapping[int, Collection[Ground]]]
+"""The predicates that a program reads. Where all its uses fix a column, the values they fix it to."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    tables: Tables
+    terms: Terms
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.tables.values()))
+
+
+class FactSource(ABC):
+    """An input that is relations already, with no graph behind it."""
+
+    @property
+    @abstractmethod
+    def arities(self) -> Mapping[str, int | None]:
+        """The relations on offer. One that has no rows has any arity."""
+
+    @abstractmethod
+    def facts(self, demand: Demand) -> Facts: ...

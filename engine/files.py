@@ -1,0 +1,30 @@
+"""Writing a file so that readers see the old content or the new, never a part."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """Yield a scratch file that takes the place of `path` once the block ends without an error."""
+    if path.exists() and not path.is_file():  # A device or a pipe is written to, not replaced.
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = path.resolve()
+    scratch = path.with_name(f".irlog-{os.urandom(6).hex()}.tmp")
+    try:
+        with scratch.open("xb") as stream:
+            if path.exists():
+                scratch.chmod(stat.S_IMODE(path.stat().st_mode))
+            yield stream
+            if durable:
+                stream.flush()
+                os.fsync(stream.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,62 @@
+"""Finding the frontend for a file, a folder or an object. Only the one that is needed gets imported.
+
+Each entry point of the group `irlog.frontends` is a function from an input to a graph. Its name says what it
+reads: `file.SUFFIX`, `folder.SUFFIX` for a folder that holds such files, or `object.CLASS`.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+
+from irlog.errors import InputError, UsageError
+from irlog.facts.tables import FactSource
+from irlog.graph.model import Graph, Origin
+
+
+def read(path: Path) -> Graph | FactSource:
+    try:
+        path.stat()
+        shape, files = ("folder", sorted(path.iterdir())) if path.is_dir() else ("file", [path])
+        if frontend := _find(shape + file.suffix.lower() for file in files):
+            source: Graph | FactSource = frontend.load()(path)
+            return source
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename or path}: {error.strerror or error}") from None
+    except RecursionError:
+        raise InputError("it is nested too deeply") from None
+    raise InputError(f"irlog reads {_suffixes('file')} files, and folders of {_suffixes('folder')} files")
+
+
+def adopt(source: object) -> Graph:
+    frontend = _find(f"object.{parent.__name__}" for parent in type(source).__mro__)
+    if frontend is None:
+        raise UsageError(f"no frontend reads an object of type {type(source).__name__}")
+    graph: Graph = frontend.load()(source)
+    return graph
+
+
+def origin(graph: Graph) -> Origin:
+    """What writes the graph. One that came from a `Builder` alone is written as graph JSON."""
+    found: Origin = graph.origin or _frontends()["origin"].load()(graph)
+    return found
+
+
+def check_output(graph: Graph, path: Path) -> None:
+    """Refuse a name that promises another format, since the file could not be read back."""
+    suffixes = origin(graph).suffixes
+    if _find(["file" + path.suffix.lower()]) and path.suffix.lower() not in suffixes:
+        raise UsageError(f"cannot write {path}: the output has the input's format, so end its name in {suffixes[0]}")
+
+
+@cache
+def _frontends() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="irlog.frontends")}
+
+
+def _find(names: Iterable[str]) -> EntryPoint | None:
+    return next(filter(None, map(_frontends().get, names)), None)
+
+
+def _suffixes(shape: str) -> str:
+    return ", ".join(sorted(name.removeprefix(shape) for name in _frontends() if name.startswith(f"{shape}.")))

@@ -1,0 +1,1 @@
+"""The graph model that every IR is read into."""

@@ -1,0 +1,42 @@
+"""What ops and values carry: attributes, effects and types, and their bit-for-bit equality."""
+
+import struct
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+Attributes: TypeAlias = Mapping[str, object]
+
+EFFECTS = ("none", "read", "write")
+
+
+class ValueType(NamedTuple):
+    """`name` is the element type of a tensor. A dimension is a size, a symbol, or None if unknown."""
+
+    name: str
+    shape: tuple[int | str | None, ...] | None = None
+
+
+class Blob(ABC):
+    """An attribute too large to write out, such as a tensor. Its hash and equality are by content."""
+
+    @property
+    @abstractmethod
+    def type(self) -> ValueType: ...
+
+    @abstractmethod
+    def items(self) -> Sequence[object]:
+        """The elements if they are few and plain, else nothing."""
+
+
+def fingerprint(value: object) -> Hashable:
+    """A key that two attributes share only if they are equal in type and in every bit."""
+    if isinstance(value, str) or type(value) is int:
+        return value
+    if isinstance(value, dict):
+        return dict, frozenset([(key, fingerprint(item)) for key, item in value.items()])
+    if isinstance(value, list | tuple):
+        return list, *map(fingerprint, value)
+    if isinstance(value, float):
+        return float, struct.pack("d", value)
+    return type(value), value if isinstance(value, Hashable) else id(value)

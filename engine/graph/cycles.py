@@ -1,0 +1,38 @@
+"""Which ops wait for which, and the cycles among them."""
+
+import numpy as np
+
+from irlog.graph.columns import NONE, Column, distinct
+from irlog.graph.model import Graph
+
+
+def data_edges(graph: Graph) -> tuple[Column, Column]:
+    """Edges (earlier, later) from a producer to each op that reads its value, or that it is yielded to."""
+    outline = graph.outline
+    yields = outline.yields.where(graph.block_alive[outline.yields.owners])
+    producers = graph.producer[np.concatenate([graph.operands.items[graph.reads], yields.items])]
+    readers = np.concatenate([graph.operands.owners[graph.reads], outline.block_owner[yields.owners]])
+    return producers[producers != NONE], readers[producers != NONE]
+
+
+def cycles(graph: Graph) -> tuple[Column, Column]:
+    """The number of the cycle that each op is on (or NONE), and ops such that every cycle holds one."""
+    outline = graph.outline
+    nested = np.flatnonzero(graph.alive & (outline.op_owner != NONE))
+    producers, readers = data_edges(graph)
+    earlier = np.concatenate([producers, graph.after.items, nested])
+    later = np.concatenate([readers, graph.after.owners, outline.op_owner[nested]])
+    end = outline.dominance.op_end
+    backward = end[earlier] >= end[later]
+    cycle = np.full(len(graph.alive), NONE, dtype=np.int32)
+    if backward.any():
+        import rustworkx
+
+        waits: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
+        waits.extend_from_edge_list(list(zip(earlier.tolist(), later.tolist())))
+        loops = earlier[earlier == later]
+        cycle[loops] = loops
+        for component in rustworkx.strongly_connected_components(waits):
+            if len(component) > 1:
+                cycle[component] = component[0]
+    return cycle, distinct(later[backward & (cycle[later] != NONE) & (cycle[earlier] == cycle[later])])

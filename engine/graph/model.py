@@ -1,0 +1,190 @@
+"""The graph: functions hold blocks, blocks hold ops, ops hold regions of blocks.
+
+Entities are dense integers in program order, so the ops nested in an op follow it directly. An edit never
+renumbers: it makes a new `Graph` over the same `Outline`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from xxhash import xxh3_128
+
+from irlog.graph.attributes import Attributes, ValueType
+from irlog.graph.columns import NONE, Column, Lists, distinct, flags, ids
+from irlog.graph.dominance import Dominance
+from irlog.graph.views import Function, Op
+
+
+class Origin(Protocol):
+    """The IR's own object, which a frontend keeps so that what irlog does not model survives."""
+
+    @property
+    def suffixes(self) -> Sequence[str]:
+        """The endings of the files that it writes."""
+
+    def rewrite(self, graph: Graph) -> object:
+        """A copy of the object with the graph's edits."""
+
+    def save(self, graph: Graph, path: Path) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """All of a graph that edits leave alone."""
+
+    dialect: str
+    names: Mapping[str, list[str]]
+    """By sort: op, value, block and function."""
+
+    kinds: list[str]
+    op_kind: Column
+    op_effect: Column
+    op_block: Column
+    op_attrs: Mapping[int, Attributes]
+    op_counted: Column
+    """False for what the IR does not count as an op, such as an ONNX initializer."""
+    op_callee: Mapping[int, int]
+
+    region_owner: Column
+    """The op that holds each region, or NONE for a function's body."""
+    block_region: Column
+    block_function: Column
+    block_attrs: Mapping[int, Attributes]
+    block_span: Column
+    """Where each block opens and closes, on a scale that gives each op and each block boundary one step."""
+    successors: Lists
+    arguments: Lists
+    yields: Lists
+
+    incasts: Lists
+    outcasts: Lists
+
+    read_types: Callable[[], Mapping[int, ValueType]]
+    types_are_hints: bool
+    """True where an op's result types follow from its operands, and the IR records only some of them."""
+
+    def count(self, sort: str) -> int:
+        return len(self.names[sort])
+
+    @cached_property
+    def types(self) -> Mapping[int, ValueType]:
+        return self.read_types()
+
+    @cached_property
+    def block_owner(self) -> Column:
+        return self.region_owner.take(self.block_region)
+
+    @cached_property
+    def region_blocks(self) -> Lists:
+        return Lists.of_pairs(len(self.region_owner), self.block_region, ids(self.count("block")))
+
+    @cached_property
+    def op_regions(self) -> Lists:
+        nested = self.region_owner != NONE
+        return Lists.of_pairs(self.count("op"), self.region_owner[nested], ids(len(nested))[nested])
+
+    @cached_property
+    def block_ops(self) -> Lists:
+        return Lists.of_pairs(self.count("block"), self.op_block, ids(self.count("op")))
+
+    @cached_property
+    def block_entry(self) -> Column:
+        """The first block of each block's region."""
+        return self.region_blocks.items.take(self.region_blocks.starts[self.block_region])
+
+    @cached_property
+    def function_entry(self) -> Column:
+        return np.searchsorted(self.block_function, np.arange(self.count("function")))
+
+    @cached_property
+    def op_owner(self) -> Column:
+        """The op that each op is directly nested in, or NONE."""
+        return self.block_owner.take(self.op_block)
+
+    @cached_property
+    def dominance(self) -> Dominance:
+        return Dominance(self)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """A program in any IR. It never changes: passes return a new one."""
+
+    outline: Outline
+    alive: Column
+    operands: Lists
+    results: Lists
+    after: Lists
+    origin: Origin | None = None
+
+    def __repr__(self) -> str:
+        return f"<Graph of {self.op_count} {self.outline.dialect} ops>"
+
+    @property
+    def op_count(self) -> int:
+        return int(np.count_nonzero(self.alive & self.outline.op_counted))
+
+    @property
+    def functions(self) -> list[Function]:
+        return [Function(self, function) for function in range(self.outline.count("function"))]
+
+    @cached_property
+    def ops(self) -> Mapping[str, Op]:
+        """Every op by name, nested ones included, in program order."""
+        names = self.outline.names["op"]
+        return {names[op]: Op(self, op) for op in np.flatnonzero(self.alive).tolist()}
+
+    @cached_property
+    def block_alive(self) -> Column:
+        return np.append(self.alive, True).take(self.outline.block_owner)
+
+    @cached_property
+    def reads(self) -> Column:
+        """A mask over `operands.items`: those that are present, and belong to an op that is."""
+        return np.logical_and(self.operands.items != NONE, self.alive[self.operands.owners])
+
+    @cached_property
+    def writes(self) -> Column:
+        """The same for `results.items`."""
+        return np.logical_and(self.results.items != NONE, self.alive[self.results.owners])
+
+    @cached_property
+    def definitions(self) -> Column:
+        """How many times each value is defined. Being an incast counts once, in however many functions."""
+        outline, values = self.outline, self.outline.count("value")
+        arguments = outline.arguments.items[self.block_alive[outline.arguments.owners]]
+        defined = np.bincount(np.concatenate([self.results.items[self.writes], arguments]), minlength=values)
+        return np.add(defined, flags(values, outline.incasts.items))
+
+    @cached_property
+    def producer(self) -> Column:
+        """An op that produces each value, or NONE."""
+        producer = np.full(self.outline.count("value"), NONE, dtype=np.int32)
+        producer[self.results.items[self.writes]] = self.results.owners[self.writes]
+        return producer
+
+    @cached_property
+    def exported(self) -> Column:
+        """The outcasts, and the values that blocks yield. Their names are fixed."""
+        yields = self.outline.yields
+        return distinct(np.concatenate([self.outline.outcasts.items, yields.items[self.block_alive[yields.owners]]]))
+
+    @cached_property
+    def state(self) -> bytes:
+        """A hash that tells apart the graphs over one outline."""
+        state = xxh3_128()
+        for part in (
+            self.alive,
+            self.operands.items[self.reads],
+            self.results.items,
+            self.after.lengths,
+            self.after.items,
+        ):
+            state.update(part.astype(np.int32).tobytes())
+        return state.digest()

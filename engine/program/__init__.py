@@ -1,0 +1,1 @@
+"""Rule files: parsed, joined into one program, and checked."""

@@ -1,0 +1,49 @@
+"""Finding rule files: the user's own, and those that ship with irlog."""
+
+from pathlib import Path
+
+import irlog.rules
+from irlog.errors import InputError, RuleError
+from irlog.program.syntax import Location
+
+SHIPPED = Path(next(iter(irlog.rules.__path__)))
+SCHEMA = SHIPPED / "schema.lp"
+EDITS = SHIPPED / "common" / "edits.lp"
+EFFECTS = SHIPPED / "common" / "effects.lp"
+
+
+def passes() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.lp") if path != SCHEMA)
+
+
+def is_shipped(path: Path) -> bool:
+    return path.is_relative_to(SHIPPED)
+
+
+def display(path: Path) -> str:
+    return f"irlog/rules/{path.relative_to(SHIPPED).as_posix()}" if is_shipped(path) else str(path)
+
+
+def find_pass(rules: str | Path) -> Path:
+    """A bare shipped name means the shipped file; anything else is a path."""
+    if isinstance(rules, str) and rules.lower() in passes() and (rules.islower() or not Path(rules).exists()):
+        return SHIPPED / f"{rules.lower()}.lp"
+    if not Path(rules).exists():
+        raise RuleError(f"{str(rules)!r} is not a rule file, nor one of the shipped passes: {', '.join(passes())}")
+    return Path(rules)
+
+
+def find_dialect(name: str) -> Path:
+    dialects = {path.stem: path for path in (SHIPPED / "dialects").glob("*.lp")}
+    if name.lower() not in dialects:
+        raise InputError(f"unknown dialect {name!r}; the dialects are {', '.join(sorted(dialects))}")
+    return dialects[name.lower()]
+
+
+def find_include(target: str, including: Path, location: Location) -> Path:
+    """Look beside the including file, then among the shipped ones. The `.lp` may be left out."""
+    for folder in including.parent, SHIPPED:
+        for path in folder / target, folder / f"{target}.lp":
+            if path.is_file() and not path.samefile(including):
+                return path
+    raise RuleError(f"{location}: cannot include {target!r}: no such file, here or among the shipped rules")

@@ -1,0 +1,85 @@
+"""Turning a solver's rows back into the graph's own names."""
+
+from functools import cached_property
+from itertools import repeat
+from typing import TypeAlias
+
+import numpy as np
+
+from irlog.errors import RuleError
+from irlog.facts.entities import Entities
+from irlog.facts.tables import Predicate
+from irlog.facts.terms import SMALLEST, Ground, Symbol, Terms, order, text
+from irlog.graph.columns import Column, distinct
+from irlog.program.sorts import ENTITIES, Possible, Sorts
+
+Cell: TypeAlias = "int | str | tuple[Cell, ...]"
+"""A name, a number, a string, a tuple, or the text of any other term."""
+Row: TypeAlias = tuple[Cell, ...]
+
+
+class Naming:
+    def __init__(self, terms: Terms, entities: Entities | None, sorts: Sorts | None) -> None:
+        self._terms, self._entities, self._sorts = terms, entities, sorts
+
+    def rows(self, predicate: Predicate, table: Column) -> list[Row]:
+        """In clingo's order of terms, which for ops, values and blocks is program order."""
+        if not predicate.arity or not len(table):
+            return [()] * len(table)
+        keys, columns = zip(*(self._column(predicate, index, table[:, index]) for index in range(predicate.arity)))
+        ordered = np.lexsort(keys[::-1])
+        return list(zip(*(column[ordered].tolist() for column in columns)))
+
+    def atoms(self, predicate: Predicate, table: Column) -> list[str]:
+        """The rows as atoms, in the same order."""
+        rows = sorted((Symbol("", tuple(map(self._terms.decode, row))) for row in table.tolist()), key=order)
+        possible = [self._possible(predicate, index) for index in range(predicate.arity)]
+        named = (map(self._named, row.arguments, possible, repeat(predicate)) for row in rows)
+        return [text(Symbol(predicate.name, tuple(arguments))) for arguments in named]
+
+    def _column(self, predicate: Predicate, index: int, cells: Column) -> tuple[Column, Column]:
+        """A sort key and a Python value for each cell."""
+        possible = self._possible(predicate, index)
+        if cells.min() >= SMALLEST:
+            if not possible & ENTITIES:
+                return cells, cells
+            if "int" not in possible and cells.min() >= 0 and cells.max() < len(self._names):
+                return cells, self._names[cells]
+        unique = distinct(cells)
+        terms = [self._terms.decode(cell) for cell in unique.tolist()]
+        keys = list(map(order, terms))
+        ranks = np.argsort(sorted(range(len(terms)), key=keys.__getitem__))
+        values = np.fromiter((_plain(self._named(term, possible, predicate)) for term in terms), object, len(terms))
+        where = np.searchsorted(unique, cells)
+        return ranks[where], values[where]
+
+    @cached_property
+    def _names(self) -> Column:
+        assert self._entities
+        return np.array(self._entities.names, dtype=object)
+
+    def _possible(self, predicate: Predicate, index: int) -> Possible:
+        return self._sorts.column(predicate, index) if self._sorts else frozenset()
+
+    def _named(self, term: Ground, possible: Possible, predicate: Predicate) -> Ground:
+        if isinstance(term, Symbol) and self._sorts:
+            name, arity, inside = term.name, len(term.arguments), self._sorts.argument
+            arguments = (
+                self._named(argument, inside(possible, name, arity, index), predicate)
+                for index, argument in enumerate(term.arguments)
+            )
+            return term._replace(arguments=tuple(arguments))
+        if isinstance(term, int) and self._entities and self._entities.sort(term) in possible:
+            if "int" in possible:
+                raise RuleError(
+                    f"cannot name the rows of {predicate}: one place holds both integers and "
+                    f"{self._entities.sort(term)}s. Keep them in different places, as in count(N) and op(Op)"
+                )
+            return self._entities.names[term]
+        return term
+
+
+def _plain(term: Ground) -> Cell:
+    if not isinstance(term, Symbol):
+        return term
+    return text(term) if term.name or term.negative else tuple(map(_plain, term.arguments))

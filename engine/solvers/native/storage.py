@@ -1,0 +1,168 @@
+"""Storage: relations and their indexes, as NumPy arrays that the machine code reaches through small records.
+
+A relation is an append-only array of rows. An index is a hash table from each key to its newest row, and a
+chain from each row to the one before with the same key. An index takes in rows only when it is asked for
+one, so one that is never used costs nothing. The machine code allocates nothing: it calls back to `grow`.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterable
+
+import numpy as np
+
+from irlog.facts.tables import Facts, Predicate
+from irlog.facts.terms import ABOVE_INTEGERS, INFIMUM, SUPREMUM, Ground
+from irlog.graph.columns import Column
+
+# Each record is an array of 64-bit fields.
+RELATION_FIELDS = ROWS, COUNT, CAPACITY, VISIBLE = range(4)
+"""Joins see the first VISIBLE rows. In a recursive stratum, the rest are waiting their turn."""
+INDEX_FIELDS = RELATION, SLOTS, CHAIN, MASK, BITS, FILLED, ROOM = range(7)
+"""A slot or a link holds a row's number plus one, or 0 for none. FILLED rows are in, and ROOM would fit."""
+CONTEXT_FIELDS = STOP, GROW, NODE_SET, NODES, RANKS = range(5)
+
+MAX_ROWS = 2**30 - 1
+_LEAST_ROWS = 256
+_GROW = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, ctypes.c_int64)
+_NO_SLOTS = np.zeros(1, dtype=np.int32)
+
+
+def _address(array: Column) -> int:
+    address: int = array.__array_interface__["data"][0]
+    return address
+
+
+class _Record:
+    def __init__(self, fields: range) -> None:
+        self.fields = (ctypes.c_int64 * len(fields))()
+        self.address = ctypes.addressof(self.fields)
+
+
+class Relation(_Record):
+    def __init__(self, rows: Column) -> None:
+        super().__init__(RELATION_FIELDS)
+        self.indexes: dict[tuple[int, ...], Index] = {}
+        self.expected = 0
+        """A guess at its final size, to save most of the regrowing."""
+        self._hold(np.ascontiguousarray(rows, dtype=np.int32))
+        self.fields[COUNT] = self.fields[VISIBLE] = len(rows)
+
+    @property
+    def arity(self) -> int:
+        return int(self._array.shape[1])
+
+    @property
+    def rows(self) -> Column:
+        return self._array[: self.fields[COUNT]]
+
+    def grow(self, rows: int) -> None:
+        array = np.empty((_grown(rows, self.expected), self.arity), dtype=np.int32)
+        array[: self.fields[COUNT]] = self.rows
+        self._hold(array)
+
+    def _hold(self, array: Column) -> None:
+        self._array = array
+        self.fields[ROWS], self.fields[CAPACITY] = _address(array), len(array)
+
+
+class Index(_Record):
+    def __init__(self, relation: Relation, columns: tuple[int, ...]) -> None:
+        super().__init__(INDEX_FIELDS)
+        self._relation = relation.fields
+        self._chained = len(columns) < relation.arity
+        self._arrays: list[Column] = []
+        self.fields[RELATION], self.fields[SLOTS] = relation.address, _address(_NO_SLOTS)
+
+    def grow(self, rows: int) -> None:
+        """Start again, empty, with room for more than `rows`. The table stays at most half full."""
+        bits = max(rows, self._relation[CAPACITY] - 1, _LEAST_ROWS).bit_length() + 1
+        room = 2 ** (bits - 1)
+        slots, chain = self._arrays = [np.zeros(2**bits, np.int32), np.empty(room * self._chained, np.int32)]
+        self.fields[SLOTS : ROOM + 1] = [_address(slots), _address(chain), 2**bits - 1, bits, 0, room]
+
+
+def _grown(rows: int, expected: int) -> int:
+    if rows >= MAX_ROWS:
+        raise MemoryError
+    return min(max(expected, _LEAST_ROWS, rows * (4 if rows < 2**20 else 2)), MAX_ROWS)
+
+
+class Database:
+    """The relations of one solve."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.terms = facts.terms
+        self.failure: BaseException | None = None
+        self._growable: dict[int, Relation | Index] = {}
+        self._relations = {predicate: self.create(rows) for predicate, rows in facts.tables.items()}
+        self._context = _Record(CONTEXT_FIELDS)
+        self._callback = _GROW(self._grow)
+        self._context.fields[GROW] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.address = self._context.address
+
+    def freeze_terms(self, symbols: Iterable[Ground]) -> None:
+        """Give the machine code its own copy of the terms, to add to. `symbols` are all that the rules name."""
+        self.terms.encode_all([*symbols, INFIMUM, SUPREMUM, ABOVE_INTEGERS])
+        self.nodes = self.create(np.array(self.terms.nodes, dtype=np.int32))
+        self._context.fields[NODES] = self.nodes.address
+        self._context.fields[NODE_SET] = self.index(self.nodes, (0, 1, 2)).address
+
+    def rank_terms(self) -> None:
+        """Prepare for code that orders terms. This sorts every string, so it waits until there is such code."""
+        if not self._context.fields[RANKS]:
+            self._ranks = self.terms.ranks()
+            self._context.fields[RANKS] = _address(self._ranks)
+
+    def relation(self, predicate: Predicate) -> Relation:
+        if predicate not in self._relations:
+            self._relations[predicate] = self.scratch(predicate.arity)
+        return self._relations[predicate]
+
+    def replace(self, predicate: Predicate, rows: Column) -> None:
+        self.release([self.relation(predicate)])
+        self._relations[predicate] = self.create(rows)
+
+    def drop(self, predicate: Predicate) -> None:
+        if predicate in self._relations:
+            self.release([self._relations.pop(predicate)])
+
+    def create(self, rows: Column) -> Relation:
+        relation = Relation(rows)
+        self._growable[relation.address] = relation
+        return relation
+
+    def scratch(self, arity: int) -> Relation:
+        return self.create(np.empty((0, arity), dtype=np.int32))
+
+    def index(self, relation: Relation, columns: tuple[int, ...]) -> Index:
+        if columns not in relation.indexes:
+            index = relation.indexes[columns] = Index(relation, columns)
+            self._growable[index.address] = index
+        return relation.indexes[columns]
+
+    def release(self, relations: Iterable[Relation]) -> None:
+        for relation in relations:
+            for record in relation, *relation.indexes.values():
+                del self._growable[record.address]
+
+    def close(self) -> None:
+        """Free the memory now: the callback makes a cycle that would keep it until the next collection."""
+        del self._callback
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self._context.fields[STOP])
+
+    def stop(self) -> None:
+        """Make the machine code return soon. Safe to call from another thread."""
+        self._context.fields[STOP] = 1
+
+    def _grow(self, address: int, rows: int) -> bool:
+        try:
+            self._growable[address].grow(rows)
+        except BaseException as error:  # Nothing can be raised through the machine code.
+            self.failure = error
+            self.stop()
+        return self.failure is None

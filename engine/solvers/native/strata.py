@@ -1,0 +1,84 @@
+"""A program as a sequence of strata, each of which is evaluated to its fixpoint before the next."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from irlog.errors import NotNativeError
+from irlog.facts.tables import Predicate
+from irlog.facts.terms import Ground, Symbol
+from irlog.program.dependencies import Dependencies
+from irlog.program.link import Program
+from irlog.program.syntax import Constant, Negation, Operation, Rule, Statement, Term, Variable, terms
+from irlog.solvers.native.clauses import VIOLATED, Clause, flatten, predicates
+from irlog.solvers.native.planner import Unbound, check_plannable
+
+
+@dataclass
+class Stratum:
+    predicates: list[Predicate]
+    clauses: list[Clause] = field(default_factory=list)
+    rows: dict[Predicate, list[list[Ground]]] = field(default_factory=dict)
+    """The facts that the rule files state. They are data, and need no code."""
+
+    @cached_property
+    def reads(self) -> set[Predicate]:
+        return {predicate for clause in self.clauses for predicate in predicates(clause.body)}
+
+
+def stratify(program: Program) -> list[Stratum]:
+    """Raises `NotNativeError` at the first statement that needs clingo."""
+    dependencies = Dependencies(rule for statement in program.statements for rule in statement.rules)
+    strata = [Stratum(group) for group in [*dependencies.strata, [VIOLATED]]]
+    home = {predicate: stratum for stratum in strata for predicate in stratum.predicates}
+    for statement in program.statements:
+        if statement.beyond:
+            raise _refusal(statement, f"it has {statement.beyond}")
+        if predicate := dependencies.unstratified(statement):
+            raise _refusal(statement, f"{predicate} depends on itself through a negation or an aggregate")
+        for rule in statement.rules:
+            _add(rule, statement, home[rule.head.predicate if rule.head else VIOLATED])
+    return [stratum for stratum in strata if stratum.clauses or stratum.rows]
+
+
+def symbols(program: Program) -> list[Ground]:
+    """Each constant of the rules, and a term for each function that they may build."""
+    found: list[Ground] = []
+
+    def visit(term: Term) -> Ground | None:
+        """The term's value, if it has neither variables nor arithmetic."""
+        if isinstance(term, Variable):
+            return None
+        if isinstance(term, Constant):
+            found.append(term.value)
+            return term.value
+        arguments = [visit(inner) for inner in term.arguments]
+        if isinstance(term, Operation):
+            return None
+        found.append(Symbol(term.name, tuple(0 if inner is None else inner for inner in arguments)))
+        return None if None in arguments else found[-1]
+
+    for statement in program.statements:
+        for rule in statement.rules:
+            for term in terms(Negation((rule.head, *rule.body) if rule.head else rule.body)):
+                visit(term)
+    return found
+
+
+def _add(rule: Rule, statement: Statement, stratum: Stratum) -> None:
+    clause = flatten(rule, statement.location)
+    row = [term.value for term in clause.head.arguments if isinstance(term, Constant)]
+    if not clause.body and len(row) == len(clause.head.arguments):
+        stratum.rows.setdefault(clause.head.predicate, []).append(row)
+        return
+    try:
+        check_plannable(clause)
+    except Unbound:
+        raise _refusal(statement, "a variable gets its value from neither an atom nor an assignment") from None
+    stratum.clauses.append(clause)
+
+
+def _refusal(statement: Statement, why: str) -> NotNativeError:
+    return NotNativeError(
+        f"{statement.location}: the native solver cannot compile this rule: {why}. Use the solver clingo or auto."
+        f"\n    {statement.text}"
+    )

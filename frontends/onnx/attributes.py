@@ -1,0 +1,116 @@
+"""ONNX's attributes and tensors, as values that compare bit for bit."""
+
+from collections.abc import Sequence
+from math import isnan, prod
+
+import numpy as np
+from google.protobuf.message import Message
+from xxhash import xxh3_64_intdigest
+
+from irlog.frontends.onnx.external import ExternalData, tensors_in
+from irlog.frontends.onnx.proto import pb
+from irlog.frontends.onnx.types import tensor_type
+from irlog.graph.attributes import Blob, ValueType
+
+_Attribute, _Tensor = pb.AttributeProto, pb.TensorProto
+_FEW = 64
+_LISTED = {
+    _Tensor.INT64: ("<i8", "int64_data"),
+    _Tensor.INT32: ("<i4", "int32_data"),
+    _Tensor.FLOAT: ("<f4", "float_data"),
+    _Tensor.DOUBLE: ("<f8", "double_data"),
+    _Tensor.BOOL: ("?", "int32_data"),
+}
+"""The types whose elements rules can read, with the field that holds them when `raw_data` does not."""
+
+
+class Tensor(Blob):
+    __slots__ = ("_external", "_proto")
+
+    def __init__(self, proto: pb.TensorProto, external: ExternalData) -> None:
+        self._proto = proto
+        self._external = external.find(proto) if proto.data_location else None
+
+    def __repr__(self) -> str:
+        return f"<tensor {self.type.name}{list(self._proto.dims)}>"
+
+    @property
+    def type(self) -> ValueType:
+        return tensor_type(self._proto)
+
+    def items(self) -> Sequence[object]:
+        if self._proto.data_type not in _LISTED or prod(self._proto.dims) > _FEW:
+            return ()
+        dtype, (raw, content) = np.dtype(_LISTED[self._proto.data_type][0]), self._content()
+        if not raw or len(content) % dtype.itemsize:
+            return ()
+        items = np.frombuffer(content, dtype).tolist()
+        return list(map(_single, items) if self._proto.data_type == _Tensor.FLOAT else items)
+
+    def __hash__(self) -> int:
+        return hash((self._proto.data_type, *self._proto.dims, xxh3_64_intdigest(self._content()[1])))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tensor):
+            return False
+        if (self._proto.data_type, self._proto.dims) != (other._proto.data_type, other._proto.dims):
+            return False
+        (raw, content), (other_raw, other_content) = self._content(), other._content()
+        return raw == other_raw and bytes(content) == bytes(other_content)
+
+    def _content(self) -> tuple[bool, bytes | memoryview]:
+        """The elements as `raw_data` would hold them, or else (with False) the tensor's encoding."""
+        proto = self._proto
+        if self._external is not None:
+            return True, self._external
+        if not proto.data_location and not proto.HasField("segment"):
+            if raw := proto.raw_data:
+                return True, raw
+            if proto.data_type in _LISTED:
+                dtype, field = _LISTED[proto.data_type]
+                items = np.array(list(getattr(proto, field)), dtype)
+                if (items == items).all():  # A NaN may lose bits on its way through Python.
+                    return True, items.tobytes()
+        nameless = _Tensor()
+        nameless.CopyFrom(proto)
+        if not proto.data_location:  # Data that could not be read keeps its name, and so equals no other.
+            nameless.ClearField("name")
+        return False, nameless.SerializeToString()
+
+
+def attribute_value(attribute: pb.AttributeProto, external: ExternalData) -> object:
+    if attribute.ref_attr_name:
+        return {"ref": attribute.ref_attr_name}
+    match attribute.type:
+        case _Attribute.TENSOR:
+            return Tensor(attribute.t, external)
+        case _Attribute.INT:
+            return attribute.i
+        case _Attribute.INTS:
+            return tuple(attribute.ints)
+        case _Attribute.FLOAT if not isnan(attribute.f):
+            return _single(attribute.f)
+        case _Attribute.FLOATS if not any(map(isnan, attribute.floats)):
+            return tuple(map(_single, attribute.floats))
+        case _Attribute.STRING:
+            return _text(attribute.s)
+        case _Attribute.STRINGS:
+            return tuple(map(_text, attribute.strings))
+        case _:
+            note_external_data(attribute, external)
+            return attribute.SerializeToString()
+
+
+def note_external_data(message: Message, external: ExternalData) -> None:
+    """Check the data of tensors that do not become attributes."""
+    for tensor in tensors_in(message):
+        Tensor(tensor, external)
+
+
+def _single(number: float) -> float:
+    """The shortest decimal for a 32-bit float, so that 0.1 reads as it was written."""
+    return float(str(np.float32(number)))
+
+
+def _text(string: bytes) -> str:
+    return string.decode(errors="surrogateescape")

@@ -1,0 +1,17 @@
+% Simplify: `identity`, `cse` and `liveness` together.
+
+#include "liveness.lp".
+#include "identity.lp".
+#include "cse.lp".
+
+% Nothing may merge into an op that is about to go.
+never_merged(Op) :- dead(Op).
+never_merged(Op) :- forwarding(Op, _, _).
+
+delete(Op)                  :- dead(Op).
+delete(Op)                  :- spare_identity(Op).
+rewire(Reader, Index, Root) :- bypass(Reader, Index, Root).
+replace(Value, Root)        :- renames_root(Value, Root).
+merge(Op, Kept)             :- spare_duplicate(Op, Kept).
+
+#show.
