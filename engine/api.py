@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from irlog import formats
 from irlog.clock import Clock
@@ -21,7 +21,6 @@ from irlog.program.link import Options, check_options, link
 from irlog.report.naming import Row
 
 PathLike: TypeAlias = "str | os.PathLike[str]"
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -128,6 +127,6 @@ def _open(source: object) -> Graph | FactSource:
         raise InputError(message if str(Path(source)) in message else f"{source}: {message}") from None
 
 
-def _several(given: _T | Iterable[_T]) -> list[_T]:
+def _several(given: PathLike | Iterable[PathLike]) -> list[Any]:
     """One name or path stands for a list of it."""
-    return [given] if isinstance(given, str | os.PathLike) else list(given)  # type: ignore[list-item, arg-type]
+    return [given] if isinstance(given, str | os.PathLike) else list(given)

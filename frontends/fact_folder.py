@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -58,7 +59,7 @@ def _columns(path: Path, arity: int) -> list["pa.StringArray"]:
     names = list(map(str, range(arity)))
     ragged: list[csv.InvalidRow] = []
 
-    def on_ragged_row(row: csv.InvalidRow) -> str:
+    def on_ragged_row(row: csv.InvalidRow) -> Literal["skip", "error"]:
         if row.text.strip():
             ragged.append(row)
         return "error" if ragged else "skip"
@@ -75,7 +76,7 @@ def _columns(path: Path, arity: int) -> list["pa.StringArray"]:
             found = f"{row.actual_columns} columns where the first row has {arity}"
             raise InputError(f"{path}: the row {row.text[:80]!r} has {found}") from None
         raise InputError(f"{path}: {error}") from None
-    columns = [column.combine_chunks() for column in table.columns]
+    columns: list[Any] = [column.combine_chunks() for column in table.columns]
     filled = np.logical_or.reduce([pc.binary_length(pc.ascii_trim_whitespace(each)).to_numpy() for each in columns])
     return columns if filled.all() else [column.filter(pa.array(filled)) for column in columns]
 

@@ -23,8 +23,8 @@ dead(Op) :- op(Op), not live(Op).
 %! live_in(Function: function, Op: op): PyPTO's answer, which follows only the function's own producers.
 live_in(Function, Op) :- dont_touch(Op), op_function(Op, Function).
 live_in(Function, Op) :- function_outcast(Function, _, Value), result(Op, _, Value).
-live_in(Function, Op) :-
-    live_in(Function, Reader), operand(Reader, _, Value), result(Op, _, Value), op_function(Op, Function).
+live_in(Function, Op) :- feeds_in(Function, Op), op_function(Op, Function).
+feeds_in(Function, Op) :- live_in(Function, Reader), operand(Reader, _, Value), result(Op, _, Value).
 
 delete(Op) :- dead(Op).
 

@@ -147,12 +147,16 @@ class Graph:
     @cached_property
     def reads(self) -> Column:
         """A mask over `operands.items`: those that are present, and belong to an op that is."""
-        return np.logical_and(self.operands.items != NONE, self.alive[self.operands.owners])
+        return self._present(self.operands)
 
     @cached_property
     def writes(self) -> Column:
         """The same for `results.items`."""
-        return np.logical_and(self.results.items != NONE, self.alive[self.results.owners])
+        return self._present(self.results)
+
+    def _present(self, lists: Lists) -> Column:
+        present: Column = (lists.items != NONE) & self.alive[lists.owners]
+        return present
 
     @cached_property
     def definitions(self) -> Column:

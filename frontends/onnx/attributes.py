@@ -1,5 +1,6 @@
 """ONNX's attributes and tensors, as values that compare bit for bit."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import isnan, prod
 
@@ -9,12 +10,12 @@ from xxhash import xxh3_64_intdigest
 
 from irlog.frontends.onnx.external import ExternalData, tensors_in
 from irlog.frontends.onnx.proto import pb
-from irlog.frontends.onnx.types import tensor_type
+from irlog.frontends.onnx.value_types import tensor_type
 from irlog.graph.attributes import Blob, ValueType
 
 _Attribute, _Tensor = pb.AttributeProto, pb.TensorProto
 _FEW = 64
-_LISTED = {
+_LISTED: dict[int, tuple[str, str]] = {
     _Tensor.INT64: ("<i8", "int64_data"),
     _Tensor.INT32: ("<i4", "int32_data"),
     _Tensor.FLOAT: ("<f4", "float_data"),
@@ -25,11 +26,13 @@ _LISTED = {
 
 
 class Tensor(Blob):
-    __slots__ = ("_external", "_proto")
+    __slots__ = ("_external", "_form", "_forms", "_proto")
 
-    def __init__(self, proto: pb.TensorProto, external: ExternalData) -> None:
-        self._proto = proto
-        self._external = external.find(proto) if proto.data_location else None
+    def __init__(self, proto: pb.TensorProto, external: memoryview | None, forms: Counter[tuple[int, ...]]) -> None:
+        """`forms` counts the model's tensors by element type and shape."""
+        self._proto, self._external, self._forms = proto, external, forms
+        self._form = proto.data_type, *proto.dims
+        forms[self._form] += 1
 
     def __repr__(self) -> str:
         return f"<tensor {self.type.name}{list(self._proto.dims)}>"
@@ -48,12 +51,11 @@ class Tensor(Blob):
         return list(map(_single, items) if self._proto.data_type == _Tensor.FLOAT else items)
 
     def __hash__(self) -> int:
-        return hash((self._proto.data_type, *self._proto.dims, xxh3_64_intdigest(self._content()[1])))
+        """A tensor that no other matches in type and shape is never read."""
+        return hash((self._form, self._forms[self._form] > 1 and xxh3_64_intdigest(self._content()[1])))
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Tensor):
-            return False
-        if (self._proto.data_type, self._proto.dims) != (other._proto.data_type, other._proto.dims):
+        if not isinstance(other, Tensor) or self._form != other._form:
             return False
         (raw, content), (other_raw, other_content) = self._content(), other._content()
         return raw == other_raw and bytes(content) == bytes(other_content)
@@ -78,33 +80,42 @@ class Tensor(Blob):
         return False, nameless.SerializeToString()
 
 
-def attribute_value(attribute: pb.AttributeProto, external: ExternalData) -> object:
-    if attribute.ref_attr_name:
-        return {"ref": attribute.ref_attr_name}
-    match attribute.type:
-        case _Attribute.TENSOR:
-            return Tensor(attribute.t, external)
-        case _Attribute.INT:
-            return attribute.i
-        case _Attribute.INTS:
-            return tuple(attribute.ints)
-        case _Attribute.FLOAT if not isnan(attribute.f):
-            return _single(attribute.f)
-        case _Attribute.FLOATS if not any(map(isnan, attribute.floats)):
-            return tuple(map(_single, attribute.floats))
-        case _Attribute.STRING:
-            return _text(attribute.s)
-        case _Attribute.STRINGS:
-            return tuple(map(_text, attribute.strings))
-        case _:
-            note_external_data(attribute, external)
-            return attribute.SerializeToString()
+class Attributes:
+    """Reads the attributes of one model."""
 
+    def __init__(self, external: ExternalData) -> None:
+        self._external = external
+        self._forms: Counter[tuple[int, ...]] = Counter()
 
-def note_external_data(message: Message, external: ExternalData) -> None:
-    """Check the data of tensors that do not become attributes."""
-    for tensor in tensors_in(message):
-        Tensor(tensor, external)
+    def tensor(self, proto: pb.TensorProto) -> Tensor:
+        return Tensor(proto, self._external.find(proto) if proto.data_location else None, self._forms)
+
+    def check_data(self, message: Message) -> None:
+        """Find the external data of tensors that do not become attributes."""
+        for tensor in tensors_in(message):
+            self.tensor(tensor)
+
+    def value(self, attribute: pb.AttributeProto) -> object:
+        if attribute.ref_attr_name:
+            return {"ref": attribute.ref_attr_name}
+        match attribute.type:
+            case _Attribute.TENSOR:
+                return self.tensor(attribute.t)
+            case _Attribute.INT:
+                return attribute.i
+            case _Attribute.INTS:
+                return tuple(attribute.ints)
+            case _Attribute.FLOAT if not isnan(attribute.f):
+                return _single(attribute.f)
+            case _Attribute.FLOATS if not any(map(isnan, attribute.floats)):
+                return tuple(map(_single, attribute.floats))
+            case _Attribute.STRING:
+                return _text(attribute.s)
+            case _Attribute.STRINGS:
+                return tuple(map(_text, attribute.strings))
+            case _:
+                self.check_data(attribute)
+                return attribute.SerializeToString()
 
 
 def _single(number: float) -> float:

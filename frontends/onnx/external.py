@@ -10,7 +10,7 @@ from xxhash import xxh3_128
 from irlog.errors import InputError, OutputError
 from irlog.files import replacing
 from irlog.frontends.onnx.proto import pb
-from irlog.frontends.onnx.types import byte_size
+from irlog.frontends.onnx.value_types import byte_size
 
 _PAGE = 4096
 _PLACE = ("location", "offset", "length")
@@ -31,7 +31,7 @@ class ExternalData:
         entries = {entry.key: entry.value for entry in tensor.external_data}
         location = entries.get("location", "")
         if location not in self._files:
-            self._files[location] = _mapped(self._model, location, tensor.name)
+            self._files[location] = _data_file(self._model, location, tensor.name)
         file = self._files[location]
         try:
             start = int(entries.get("offset", 0))
@@ -43,13 +43,17 @@ class ExternalData:
         return file[start : start + length]
 
 
-def _mapped(model: Path, location: str, tensor: str) -> memoryview:
+def _data_file(model: Path, location: str, tensor: str) -> memoryview:
     path = model.parent / location.replace("\0", "")
     # A model that is itself a link, as in a download cache, may have its data beside the real file.
     if not any(path.resolve().is_relative_to(folder) for folder in (model.parent.resolve(), model.resolve().parent)):
         raise InputError(f"the external data of the tensor {tensor!r} lies outside the model's folder: {location!r}")
     if not path.is_file():
         raise InputError(f"the external data of the tensor {tensor!r} is missing: {location!r}")
+    return mapped(path)
+
+
+def mapped(path: Path) -> memoryview:
     with path.open("rb") as stream:
         return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b"")
 
@@ -110,4 +114,4 @@ def _content(tensor: pb.TensorProto, source: ExternalData) -> bytes | memoryview
 def _has_digest(path: Path, size: int, digest: bytes) -> bool:
     if not path.is_file() or path.stat().st_size != size:
         return False
-    return xxh3_128(_mapped(path, path.name, "")).digest() == digest
+    return xxh3_128(mapped(path)).digest() == digest

@@ -10,11 +10,11 @@ from pathlib import Path
 from google.protobuf.message import DecodeError
 
 from irlog.errors import InputError
-from irlog.frontends.onnx.attributes import Tensor, attribute_value, note_external_data
-from irlog.frontends.onnx.external import ExternalData
+from irlog.frontends.onnx.attributes import Attributes
+from irlog.frontends.onnx.external import ExternalData, mapped
 from irlog.frontends.onnx.proto import pb
 from irlog.frontends.onnx.scopes import GRAPH_TYPES, Node, Scope, initializer_name
-from irlog.frontends.onnx.types import tensor_type, value_type
+from irlog.frontends.onnx.value_types import tensor_type, value_type
 from irlog.frontends.onnx.writer import OnnxOrigin
 from irlog.graph.attributes import ValueType
 from irlog.graph.builder import Builder
@@ -27,7 +27,7 @@ _STANDARD = ("", "ai.onnx")
 
 def read(path: Path) -> Graph:
     try:
-        model = pb.ModelProto.FromString(path.read_bytes())
+        model = pb.ModelProto.FromString(mapped(path))  # type: ignore[arg-type]
     except DecodeError:
         raise InputError("not an ONNX model, or a truncated or corrupt one") from None
     return _Reader(model, ExternalData(path)).graph()
@@ -44,7 +44,7 @@ class _Reader:
         if not model.HasField("graph") or (model.ir_version >= 3 and not model.opset_import):
             missing = "opset" if model.HasField("graph") else "graph"
             raise InputError(f"not an ONNX model, or a truncated one: it has no {missing}")
-        self._model, self._external = model, external
+        self._model, self._external, self._attributes = model, external, Attributes(external)
         self._builder = Builder("onnx")
         self._tops = [Scope(model.graph), *map(Scope, model.functions)]
         self._scopes = [scope for top in self._tops for scope in top.walk()]
@@ -63,7 +63,7 @@ class _Reader:
             *model.training_info,
             *(each for function in model.functions for each in function.attribute_proto),
         ):
-            note_external_data(message, external)
+            self._attributes.check_data(message)
 
     def graph(self) -> Graph:
         for name, scope in zip(self._function_names, self._tops):
@@ -87,9 +87,9 @@ class _Reader:
         for initializer in scope.initializers:
             name = initializer_name(initializer)
             if isinstance(initializer, pb.TensorProto):
-                attrs: dict[str, object] = {"value": Tensor(initializer, self._external)}
+                attrs: dict[str, object] = {"value": self._attributes.tensor(initializer)}
             else:
-                note_external_data(initializer, self._external)
+                self._attributes.check_data(initializer)
                 attrs = {"sparse_value": initializer.SerializeToString()}
             if name not in inputs:
                 if self._pin_all or name in self._pinned:
@@ -101,7 +101,7 @@ class _Reader:
             self._add_node(node, place, visible)
 
     def _add_node(self, node: Node, place: str, visible: dict[str, str | None]) -> None:
-        proto, external = node.proto, self._external
+        proto = node.proto
         kind, callee = proto.op_type, None
         if self._local_functions or proto.domain or proto.overload or kind == INITIALIZER or "::" in kind:
             kind, callee = self._kind(node)
@@ -112,7 +112,7 @@ class _Reader:
         attrs: dict[str, object] = dict(Counter(name for name, _ in node.regions)) if node.regions else {}
         for attribute in node.attributes:
             if not node.regions or attribute.name not in attrs:
-                attrs[attribute.name] = attribute_value(attribute, external)
+                attrs[attribute.name] = self._attributes.value(attribute)
         if self._pin_all or (self._pinned and not self._pinned.isdisjoint(node.outputs)):
             attrs["dont_touch"] = True
         try:

@@ -52,7 +52,8 @@ class Scope:
         if len(local) < len(self.defines):
             raise InputError(f"the value {Counter(self.defines).most_common(1)[0][0]!r} is defined more than once")
 
-        known, ahead = {"", *given}, set()
+        known = {"", *given}
+        ahead: set[str] = set()
         for node in self.nodes:
             if not known.issuperset(node.needs):
                 ahead.update(name for name in node.needs if name not in known)

@@ -1,17 +1,17 @@
 """Writing an ONNX model back, by editing a copy of the one that was read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 from google.protobuf.message import EncodeError
+from google.protobuf.wrappers_pb2 import UInt64Value
 
 from irlog.errors import OutputError
 from irlog.files import replacing
+from irlog.frontends.onnx.editor import Editor
 from irlog.frontends.onnx.external import ExternalData, move_out, tensors_in
 from irlog.frontends.onnx.proto import pb
-from irlog.frontends.onnx.scopes import Body, Scope, initializer_name, subgraphs
+from irlog.frontends.onnx.scopes import Body, Scope
 from irlog.graph.model import Graph
 
 PROTOBUF_LIMIT = 2**31 - 1
@@ -19,161 +19,107 @@ _SMALL_TENSOR = 1024
 
 
 class OnnxOrigin:
+    """Keeps the main graph's initializers apart from the model, so that saving need not copy them all."""
+
     suffixes = (".onnx",)
 
     def __init__(self, model: pb.ModelProto, tops: list[Scope], external: ExternalData, first: Graph) -> None:
         self._model, self._tops, self._external, self._first = model, tops, external, first
+        self._weights = model.graph.initializer[:]
+        del model.graph.initializer[:]
+        for index, weight in enumerate(self._weights):
+            model.graph.initializer.add(name=weight.name, dims=[index])
 
     def rewrite(self, graph: Graph) -> pb.ModelProto:
-        model = pb.ModelProto()
-        model.CopyFrom(self._model)
-        if graph.functions[0].outcasts != self._tops[0].outputs:
-            _set_outputs(model, graph.functions[0].outcasts)
-        editor = _Editor(self._first, graph, self._tops)
-        for body, scope in zip([model.graph, *model.functions], self._tops):
-            editor.edit(body, scope, {})
-        return model
+        return _joined(*self._edited(graph))
 
     def save(self, graph: Graph, path: Path) -> None:
         """Data that was external stays so, in a file of its own. So does that of a model too large for one file."""
-        model = self.rewrite(graph)
-        text = None if self._external.used else _serialized(model)
-        data = None
+        model, weights = self._edited(graph)
+        if not self._external.used and _write(model, weights, path):
+            return
+        model = _joined(model, weights)
+        spill = not self._external.used
+        outside = [t for t in tensors_in(model) if t.data_location or (spill and len(t.raw_data) > _SMALL_TENSOR)]
+        data = move_out(outside, self._external, path) if outside else None
         try:
-            if text is None:
-                tensors = list(tensors_in(model))
-                inline = not self._external.used
-                outside = [
-                    each for each in tensors if each.data_location or (inline and len(each.raw_data) > _SMALL_TENSOR)
-                ]
-                data = move_out(outside, self._external, path) if outside else None
-                text = _serialized(model)
-            if text is None:
+            if not _write(model, [], path):
                 raise OutputError("the model is over protobuf's limit of 2 GB, even without its large tensors")
-            with replacing(path) as stream:
-                stream.write(text)
         except (OSError, OutputError):
             if data:
                 data.unlink()
             raise
 
+    def _edited(self, graph: Graph) -> tuple[pb.ModelProto, list[pb.TensorProto]]:
+        model = pb.ModelProto()
+        model.CopyFrom(self._model)
+        editor = Editor(self._first, graph, self._tops)
+        bodies: list[Body] = [model.graph, *model.functions]
+        for body, scope in zip(bodies, self._tops):
+            editor.edit(body, scope, {})
+        weights = []
+        for placeholder in model.graph.initializer:
+            weight, name = self._weights[placeholder.dims[0]], placeholder.name
+            if name != weight.name:
+                placeholder.CopyFrom(weight)
+                weight, placeholder.name = placeholder, name
+            weights.append(weight)
+        del model.graph.initializer[:]
+        if (outcasts := graph.functions[0].outcasts) != self._tops[0].outputs:
+            _set_outputs(model, weights, outcasts, self._model.graph)
+        return model, weights
 
-def _serialized(model: pb.ModelProto) -> bytes | None:
+
+def _joined(model: pb.ModelProto, weights: Sequence[pb.TensorProto]) -> pb.ModelProto:
+    for weight in weights:
+        model.graph.initializer.add().CopyFrom(weight)
+    return model
+
+
+def _write(model: pb.ModelProto, weights: Sequence[pb.TensorProto], path: Path) -> bool:
+    """Write the model as if the weights were in it, one at a time. Returns False if it is too large."""
     try:
-        text = model.SerializeToString()
+        graph = model.graph.SerializeToString()
+        rest = pb.ModelProto()
+        rest.CopyFrom(model)
+        rest.ClearField("graph")
+        sizes = [weight.ByteSize() for weight in weights]
     except EncodeError:
-        return None
-    return text if len(text) <= PROTOBUF_LIMIT else None
+        return False
+    headers = [_header(pb.GraphProto.INITIALIZER_FIELD_NUMBER, size) for size in sizes]
+    size = len(graph) + sum(sizes) + sum(map(len, headers))
+    start = rest.SerializeToString() + _header(pb.ModelProto.GRAPH_FIELD_NUMBER, size)
+    if len(start) + size > PROTOBUF_LIMIT:
+        return False
+    with replacing(path) as stream:
+        stream.writelines([start, graph])
+        for header, weight in zip(headers, weights):
+            stream.writelines([header, weight.SerializeToString()])
+    return True
 
 
-def _set_outputs(model: pb.ModelProto, names: Sequence[str]) -> None:
-    def described(graph: pb.GraphProto) -> dict[str, pb.ValueInfoProto]:
-        return {info.name: info for info in (*graph.value_info, *graph.input, *graph.output)}
+def _header(field: int, size: int) -> bytes:
+    """What protobuf puts before a message of this size in this field."""
+    return bytes([field << 3 | 2]) + (UInt64Value(value=size).SerializeToString()[1:] or b"\0")
 
-    infos = described(model.graph)
+
+def _set_outputs(
+    model: pb.ModelProto, weights: Sequence[pb.TensorProto], names: Sequence[str], original: pb.GraphProto
+) -> None:
+    """An output must have a type. Where the model records none, ONNX's shape inference finds it."""
+    infos = {info.name: info for info in (*original.value_info, *original.input, *original.output)}
+    del model.graph.output[:]
     if not infos.keys() >= set(names):
+        from onnx.helper import make_tensor_value_info
         from onnx.shape_inference import infer_shapes
 
-        infos = described(infer_shapes(model).graph) | infos
-    outputs = [infos.get(name, pb.ValueInfoProto(name=name)).SerializeToString() for name in names]
-    del model.graph.output[:]
-    model.graph.output.extend(map(pb.ValueInfoProto.FromString, outputs))
-
-
-class _Editor:
-    def __init__(self, first: Graph, graph: Graph, tops: list[Scope]) -> None:
-        self._graph = graph
-        self._alive = graph.alive.tolist()
-        self._rewired, self._renamed = (
-            set(graph.operands.differ(first.operands)),
-            set(graph.results.differ(first.results)),
-        )
-        names = graph.outline.names["value"]
-        changed = [
-            now.items[present & (now.items != then.items)]
-            for now, then, present in [
-                (graph.operands, first.operands, graph.reads),
-                (graph.results, first.results, graph.writes),
-            ]
-        ]
-        self._changed = {names[value] for value in np.concatenate(changed).tolist()}
-        """The values that are read or defined in a new place."""
-        self._stale = {
-            names[value]
-            for value in np.flatnonzero((graph.producer != first.producer) | (graph.definitions == 0)).tolist()
-        }
-        self._names = [*names, ""]
-        self._local = {unique: name for top in tops for scope in top.walk() for name, unique in scope.values.items()}
-
-    def edit(self, body: Body, scope: Scope, outer: Mapping[str, Sequence[str]]) -> None:
-        """`outer` gives, for each name, the values that it stands for in the enclosing scopes."""
-        # A value of this scope must not hide, or redefine, one that an edit has brought into its reach.
-        hiding = (
-            [unique for name, unique in scope.values.items() if not self._changed.isdisjoint(outer.get(name, ()))]
-            if outer
-            else []
-        )
-        for unique in hiding:
-            self._local[unique] = unique
-        visible = {name: outer[name][-1] for name in scope.captures if name in outer} | scope.values
-        renames = (
-            {name: self._local[unique] for name, unique in visible.items() if self._local[unique] != name}
-            if outer
-            else {}
-        )
-
-        protos, inner = body.node[:], None
-        for node in scope.nodes:
-            if not self._alive[node.op]:
-                continue
-            proto = protos[node.index]
-            if renames or node.op in self._rewired:
-                proto.input[:] = self._spelled(self._graph.operands[node.op])
-            if renames or node.op in self._renamed:
-                proto.output[:] = self._spelled(self._graph.results[node.op])
-            if node.regions:
-                inner = inner or {
-                    **outer,
-                    **{name: (*outer.get(name, ()), unique) for name, unique in scope.values.items()},
-                }
-                for (_, subgraph), (_, region) in zip(subgraphs(proto.attribute), node.regions):
-                    self.edit(subgraph, region, inner)
-        _keep(body.node, [node.index for node in scope.nodes if self._alive[node.op]])
-        _keep(
-            body.value_info,
-            [index for index, info in enumerate(body.value_info) if visible.get(info.name) not in self._stale],
-        )
-        if isinstance(body, pb.GraphProto):
-            self._edit_initializers(body, scope)
-            for info in (*body.input, *body.output, *body.value_info) if renames else ():
-                info.name = renames.get(info.name, info.name)
-
-    def _edit_initializers(self, body: pb.GraphProto, scope: Scope) -> None:
-        for initializers in body.initializer, body.sparse_initializer:
-            kept = []
-            for index, initializer in enumerate(initializers):
-                name = initializer_name(initializer)
-                op = scope.initializer_ops.get(name)
-                if op is None or self._alive[op]:
-                    kept.append(index)
-                    spelled = (
-                        self._spelled(self._graph.results[op])[0]
-                        if op in self._renamed
-                        else self._local[scope.values[name]]
-                    )
-                    if spelled != name:
-                        (initializer if isinstance(initializer, pb.TensorProto) else initializer.values).name = spelled
-            _keep(initializers, kept)
-
-    def _spelled(self, values: list[int]) -> list[str]:
-        return [self._local.get(self._names[value], "") for value in values]
-
-
-def _keep(messages: Any, indexes: list[int]) -> None:
-    """Leave just these messages of a repeated field, in this order. Sorting moves them without copying."""
-    if indexes != list(range(len(messages))):
-        ranks = np.full(len(messages), len(messages))
-        ranks[indexes] = np.arange(len(indexes))
-        rank = iter(ranks.tolist())
-        messages.sort(key=lambda _: next(rank))
-        del messages[len(indexes) :]
+        light = pb.ModelProto()
+        light.CopyFrom(model)
+        for weight in weights:
+            info = infos.setdefault(weight.name, make_tensor_value_info(weight.name, weight.data_type, weight.dims))
+            if weight.data_location or len(weight.raw_data) > _SMALL_TENSOR:
+                light.graph.input.append(info)
+            else:
+                light.graph.initializer.append(weight)
+        infos = {info.name: info for info in infer_shapes(light).graph.value_info} | infos
+    model.graph.output.extend(infos.get(name, pb.ValueInfoProto(name=name)) for name in names)

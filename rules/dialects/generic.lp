@@ -8,10 +8,12 @@ effectful(Op)  :- op_effect(Op, write).
 identity_op(Op) :- forwarding_kind(Op), pure(Op), not block_owner(_, Op), not retypes(Op).
 
 forwarding_kind(Op) :- kind(Op, ("identity"; "mark_input"; "mark_output")).
-retyping(Op, Source, Value) :- forwarding_kind(Op), operand(Op, 0, Source), result(Op, 0, Value).
-retypes(Op) :- retyping(Op, Source, Value), value_type(Source, Old), value_type(Value, New), Old != New.
-retypes(Op) :- retyping(Op, Source, Value), value_rank(Source, Old), value_rank(Value, New), Old != New.
-retypes(Op) :- retyping(Op, Source, Value), value_dim(Source, Axis, Old), value_dim(Value, Axis, New), Old != New.
+typed(Value, element, Name) :- value_type(Value, Name).
+typed(Value, rank, Rank)    :- value_rank(Value, Rank).
+typed(Value, Axis, Size)    :- value_dim(Value, Axis, Size).
+takes(Op, Aspect, Old) :- forwarding_kind(Op), operand(Op, 0, Source), typed(Source, Aspect, Old).
+gives(Op, Aspect, New) :- forwarding_kind(Op), result(Op, 0, Value), typed(Value, Aspect, New).
+retypes(Op) :- takes(Op, Aspect, Old), gives(Op, Aspect, New), Old != New.
 
 % A mark op is the only record of its mark.
 effectful(Op)      :- kind(Op, ("mark_input"; "mark_output")).

@@ -1,0 +1,60 @@
+import os
+from pathlib import Path
+
+import pytest
+from support.graphs import const, graph
+
+import irlog
+from irlog.solvers import NATIVE_FROM
+
+LARGE = graph(*(const(f"k{number}", number) for number in range(NATIVE_FROM)))
+
+
+def test_auto_goes_by_size():
+    assert irlog.analyze(graph(const("k", 1)), "liveness").passes[0].solver == "clingo"
+    assert irlog.analyze(LARGE, "liveness").passes[0].solver == "native"
+
+
+@pytest.mark.parametrize(
+    ("rule", "why"),
+    [
+        ("{ r(1) } = 1.", "a choice"),
+        ("r(1); r(1) :- n(1).", "a disjunction"),
+        ("r(1) :- not s(1). s(1) :- not r(1), n(2).", "depends on itself"),
+        ("r(1) :- n(1), #count { X : r(X) } >= 0.", "depends on itself"),
+        (":~ n(X). [X] r(1).", "optimisation"),
+        ("-s(1). r(X) :- -s(X).", "classical negation"),
+        ("r(X) :- 0 < X < 2.", "gets its value"),
+    ],
+)
+def test_what_only_clingo_can_run(rule, why, write):
+    rules = write("rules.lp", f"n(1) :- op(_).\n{rule}\n#show r/1.")
+    with pytest.raises(irlog.NotNativeError, match=rf"rules.lp:2:\d+: .*{why}"):
+        irlog.analyze(LARGE, rules, "native")
+    result = irlog.analyze(LARGE, rules)
+    assert (result.passes[0].solver, result.relations) == ("clingo", {"r": [(1,)]})
+
+
+def test_the_optimum_is_used(write):
+    rules = write("rules.lp", "{ r(1..9) } = 2. #maximize { X : r(X) }.")
+    assert irlog.analyze(graph(), rules).relations["r"] == [(8,), (9,)]
+
+
+def test_an_unshown_rule_can_still_rule_out_every_answer(write):
+    with pytest.raises(irlog.GraphFaultError, match="no answer set"):
+        irlog.analyze(graph(), write("rules.lp", "r(1). odd :- not odd. #show r/1."))
+
+
+def test_code_is_cached_and_a_damaged_cache_is_rebuilt(write, run, tmp_path, monkeypatch):
+    monkeypatch.setenv("IRLOG_CACHE", str(tmp_path / "cache"))
+    arguments = write("g.json", graph(const("k", 1))), "--rules", "liveness", "--solver", "native", "--format", "csv"
+    expected = run(*arguments).stdout
+    entries = {path: path.read_bytes() for path in Path(os.environ["IRLOG_CACHE"]).iterdir()}
+    written = {path: path.stat().st_mtime_ns for path in entries}
+    assert expected.endswith("dead,k\n")
+    assert run(*arguments).stdout == expected
+    assert {path: path.stat().st_mtime_ns for path in entries} == written
+    for path, content in entries.items():
+        path.write_bytes(content[:-9] + bytes(9 * [0xCC]))
+    assert run(*arguments).stdout == expected
+    assert not any(path.read_bytes().endswith(bytes(9 * [0xCC])) for path in entries)

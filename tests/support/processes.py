@@ -1,0 +1,4 @@
+import shutil
+import sysconfig
+
+ANALYZE = shutil.which("analyze", path=sysconfig.get_path("scripts"))
