@@ -91,7 +91,7 @@ def _check_exports(changes: Changes) -> None:
     reach = outline.dominance
     old, new = homes(before)[values], homes(before)[heirs]
     faults = {
-        "which no op produces, so the name cannot move": (before.producer[values] == NONE)
+        "but the name cannot move to or from an input": (before.producer[values] == NONE)
         | (graph.producer[heirs] == NONE),
         "but one of them is defined more than once": (before.definitions[values] > 1) | (graph.definitions[heirs] > 1),
         "which is an output already": flags(len(region), graph.exported)[heirs] | (np.bincount(heirs)[heirs] > 1),
@@ -102,7 +102,7 @@ def _check_exports(changes: Changes) -> None:
     for why, found in faults.items():
         for value, heir in zip(values[found], heirs[found]):
             raise PlanError(
-                f"{changes.replacing(value)} makes the output {changes.value(value)} {changes.value(heir)}, {why}"
+                f"{changes.replacing(value)} replaces the output {changes.value(value)} by {changes.value(heir)}, {why}"
             )
     for value, heir in zip(values.tolist(), heirs.tolist()):
         types = [outline.types[each].name for each in (value, heir) if each in outline.types]

@@ -22,7 +22,9 @@ def test_a_deep_cascade(solver):
 
 def test_a_region_sees_outward_only(solver):
     inner = [op("b", "neg", "x"), op("d", "neg", "y"), sink("s", "b d")]
-    result = irlog.analyze(graph(op("a", "neg", "x"), op("if", "if", "c", "", inner), op("e", "neg", "y")), "cse", solver)
+    result = irlog.analyze(
+        graph(op("a", "neg", "x"), op("if", "if", "c", "", inner), op("e", "neg", "y")), "cse", solver
+    )
     assert result.relations["duplicate"] == [("b", "a")]
     assert operands_of(result.output) == {"a": "x", "if": "c", "d": "y", "s": "a d", "e": "y"}
 
@@ -54,7 +56,12 @@ def test_what_stays_apart(ops, solver):
 
 
 def test_attributes_compare_by_bits_and_not_by_order(solver):
-    source = graph(const("m", float("nan")), const("n", float("nan")), op("a", "f", u=1, v={"i": 1, "j": 2}), op("b", "f", v={"j": 2, "i": 1}, u=1))
+    source = graph(
+        const("m", float("nan")),
+        const("n", float("nan")),
+        op("a", "f", u=1, v={"i": 1, "j": 2}),
+        op("b", "f", v={"j": 2, "i": 1}, u=1),
+    )
     assert duplicates(source, solver) == [("n", "m"), ("b", "a")]
 
 
@@ -69,7 +76,9 @@ def loop(name, operands):
 
 
 def test_equal_regions_merge_at_any_depth(solver):
-    source = graph(loop("a", "#i #j"), loop("b", "#j #i"), op("if", "if", "c", "", [loop("d", "#i #j"), sink("s", "d")]))
+    source = graph(
+        loop("a", "#i #j"), loop("b", "#j #i"), op("if", "if", "c", "", [loop("d", "#i #j"), sink("s", "d")])
+    )
     assert duplicates(source, solver) == [("d", "a")]
 
 

@@ -5,7 +5,9 @@ import irlog
 
 
 def test_readers_use_the_root(solver):
-    result = irlog.analyze(graph(op("a", "identity", "x"), op("b", "identity", "a"), sink("s", "b a")), "identity", solver)
+    result = irlog.analyze(
+        graph(op("a", "identity", "x"), op("b", "identity", "a"), sink("s", "b a")), "identity", solver
+    )
     assert result.relations["forwards"] == [("a", "x"), ("b", "x")]
     assert operands_of(result.output) == {"s": "x x"}
 
@@ -19,7 +21,9 @@ def test_an_outcasts_name_moves_to_the_producer(solver):
 
 def test_each_result_of_one_op_takes_a_name(solver):
     source = graph(op("s", "split", "x", "l r"), op("a", "identity", "l"), op("b", "identity", "r"), outcasts="b a")
-    assert [each["results"] for each in ops_of(irlog.analyze(source, "identity", solver).output).values()] == [["a", "b"]]
+    assert [each["results"] for each in ops_of(irlog.analyze(source, "identity", solver).output).values()] == [
+        ["a", "b"]
+    ]
 
 
 def test_an_identity_stays_where_the_name_cannot_move(solver):

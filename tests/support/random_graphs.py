@@ -43,7 +43,10 @@ class _Generator:
         for each in sorted(range(len(successors)), key=lambda each: len(above.get(each, ()))):
             visible = ["x", "y", *(value for other in sorted(above.get(each, ())) for value in defined.get(other, ()))]
             ops[each], defined[each] = self.ops(visible, size // len(successors), 0)
-        blocks = [block(f"b{each}", *ops[each], successors=" ".join(f"b{s}" for s in successors[each])) for each in sorted(ops)]
+        blocks = [
+            block(f"b{each}", *ops[each], successors=" ".join(f"b{s}" for s in successors[each]))
+            for each in sorted(ops)
+        ]
         outcasts = self.rng.sample(defined[0], min(len(defined[0]), self.rng.randrange(5)))
         return graph(*blocks, incasts="x y", outcasts=" ".join(outcasts))
 

@@ -52,7 +52,13 @@ class _Generator:
         return rng.choice(
             [f"({variable}{rng.choice(_OPERATORS)}{number})"] * 4
             + [f"f({left})", f"({left},{right})", f"g({left},{right},{variable})", f"({left};{right})"]
-            + [f"(-{variable})", f"|{variable}|", f"(~{variable})", f"({variable}**({number}\\4))", f"(0..{variable}\\3)"]
+            + [
+                f"(-{variable})",
+                f"|{variable}|",
+                f"(~{variable})",
+                f"({variable}**({number}\\4))",
+                f"(0..{variable}\\3)",
+            ]
         )
 
     def pattern(self, bound):

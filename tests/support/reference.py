@@ -61,7 +61,9 @@ def duplicates(graph):
         return op["kind"], json.dumps(op["attrs"]), len(op["operands"]), len(op["results"]), blocks
 
     def same_op(left, right, paired):
-        if shape(left) != shape(right) or any(e["effect"] != "none" or pinned(e) for e in contents(left) + contents(right)):
+        if shape(left) != shape(right) or any(
+            e["effect"] != "none" or pinned(e) for e in contents(left) + contents(right)
+        ):
             return False
         values, inner = list(zip(left["operands"], right["operands"])), []
         for one, other in zip(inner_blocks(left), inner_blocks(right)):

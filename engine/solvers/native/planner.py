@@ -101,8 +101,10 @@ class _Planner:
             return [Absent(self.plan((), goal.body, goal.inputs).steps)]
         if isinstance(goal, Reduce):
             elements = [self.plan(terms, body, goal.inputs) for terms, body in goal.elements]
-            bound |= {goal.value.name, goal.exact.name}
-            return [Fold(goal.function, sorted(goal.inputs), elements, goal.value.name, goal.exact.name)]
+            value, exact = self._fresh(), self._fresh()  # An equation may have bound the goal's own already.
+            bound |= {value.name, exact.name}
+            pending[:0] = [Comparison("=", goal.value, value), Comparison("=", goal.exact, exact)]
+            return [Fold(goal.function, sorted(goal.inputs), elements, value.name, exact.name)]
         if isinstance(goal, Interval):
             if goal.variable.name in bound:
                 low, variable, high = (Operation("+", (end, _ZERO)) for end in (goal.low, goal.variable, goal.high))
