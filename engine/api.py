@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 from irlog import formats
 from irlog.clock import Clock
 from irlog.errors import InputError, OutputError, UsageError
-from irlog.facts.lowering import Lowering
 from irlog.facts.tables import FactSource
 from irlog.graph.model import Graph
 from irlog.graph.outputs import with_outcasts
+from irlog.lowering import Lowering
 from irlog.passes import PassResult, run_on_facts, run_on_graph
 from irlog.program.link import Options, check_options, link
 from irlog.report.naming import Row
@@ -92,8 +92,8 @@ def analyze(
     `#const`s, `with_rules` are joined to every pass, and `outputs` names the values to keep as outcasts.
     """
     clock = clock or Clock()
-    values = {name: str(value) for name, value in (constants or {}).items()}
-    options = Options(list(map(Path, _several(with_rules))), values, _several(show))
+    values = tuple((name, str(value)) for name, value in (constants or {}).items())
+    options = Options(tuple(map(Path, _several(with_rules))), values, tuple(_several(show)))
     with clock.stage("read"):
         loaded = _open(source)
     with clock.stage("compile"):

@@ -6,11 +6,11 @@ from irlog.clock import Clock
 from irlog.edits.apply import apply
 from irlog.edits.plan import read_plan
 from irlog.errors import GraphFaultError, PlanError
-from irlog.facts.lowering import Lowering
 from irlog.facts.tables import Facts, FactSource, Tables
 from irlog.graph.model import Graph
+from irlog.lowering import Lowering
 from irlog.program.link import Program
-from irlog.program.sorts import Sorts
+from irlog.program.sorts import infer_sorts
 from irlog.program.syntax import SHOWN
 from irlog.report.naming import Naming, Row
 from irlog.solvers import Solver, choose
@@ -43,13 +43,12 @@ def run_on_graph(
     program: Program, graph: Graph, lowering: Lowering, solver: str, clock: Clock
 ) -> tuple[PassResult, Graph]:
     with clock.stage("compile"):
-        naming = Naming(lowering.terms, lowering.entities, Sorts(program))
-    sorts = {predicate: program.declarations[predicate].sorts for predicate in program.demand}
+        naming = Naming(lowering.terms, lowering.entities, infer_sorts(program))
     chosen, result = None, None
     states_of_this_size: set[bytes] = set()
     while True:
         with clock.stage("lower"):
-            facts = lowering.facts(graph, program.demand, sorts)
+            facts = lowering.facts(graph, program)
         with clock.stage("compile"):
             chosen = chosen or choose(solver, program, facts)
         answer = _solve(program, chosen, facts, naming, clock)

@@ -1,1 +1,1 @@
-"""Fact tables, and the lowering of a graph to them."""
+"""Terms and fact tables: the data that solvers work on."""

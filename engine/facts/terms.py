@@ -9,7 +9,8 @@ up to two arguments; further ones hang to the right, in nodes tagged `REST`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,7 +21,7 @@ from irlog.graph.columns import Column, column
 FIRST_NODE = -(2**31)
 SMALLEST = -(2**30)
 LARGEST = 2**31 - 1
-MAX_DEPTH = 200
+MAX_DEPTH, MAX_SIZE = 200, 1_000_000
 
 
 class Symbol(NamedTuple):
@@ -73,12 +74,14 @@ class Terms:
     def encode_all(self, terms: Iterable[Ground]) -> Column:
         return np.fromiter(map(self.encode, terms), np.int32)
 
-    def decode(self, cell: int, node: Callable[[int], Sequence[int]] | None = None, depth: int = 0) -> Ground:
+    def decode(self, cell: int, node: Callable[[int], Sequence[int]] | None = None) -> Ground:
         """The term of a cell. `node` looks nodes up by number, for a solver that has made more of them."""
+        return cell if cell >= SMALLEST else self._decode(cell, node or self.nodes.__getitem__, 0, count())
+
+    def _decode(self, cell: int, node: Callable[[int], Sequence[int]], depth: int, size: Iterator[int]) -> Ground:
         if cell >= SMALLEST:
             return cell
-        check_depth(depth)
-        node = node or self.nodes.__getitem__
+        check_extent(depth, next(size))
         tag, *cells = node(cell - FIRST_NODE)
         head = self._heads[tag // 2]
         if tag == NUMBER:
@@ -88,8 +91,7 @@ class Terms:
         name, arity = head
         while len(cells) < arity:
             cells[-1:] = node(cells[-1] - FIRST_NODE)[1:]
-        arguments = tuple(self.decode(cell, node, depth + 1) for cell in cells[:arity])
-        return Symbol(name, arguments, bool(tag & 1))
+        return Symbol(name, tuple(self._decode(cell, node, depth + 1, size) for cell in cells[:arity]), bool(tag & 1))
 
     def ranks(self) -> Column:
         """Each tag's place in clingo's order of terms, or -1 for a sign that its head cannot have."""
@@ -113,9 +115,12 @@ class Terms:
         return self._cells[node]
 
 
-def check_depth(depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise RuleError(f"a shown term is nested more than {MAX_DEPTH} deep; show an id in its place")
+def check_extent(depth: int, size: int) -> None:
+    """Solvers share the parts of terms, so a term that is small in memory can be too large to write out."""
+    if depth > MAX_DEPTH or size > MAX_SIZE:
+        raise RuleError(
+            f"a shown term is nested more than {MAX_DEPTH} deep or has over {MAX_SIZE:,} parts; show an id in its place"
+        )
 
 
 def order(term: Ground) -> tuple[object, ...]:

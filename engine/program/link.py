@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from irlog.errors import RuleError, UsageError, suggestion
@@ -14,19 +13,18 @@ from irlog.facts.terms import Ground
 from irlog.program import library
 from irlog.program.constants import Constants
 from irlog.program.dependencies import relevant
-from irlog.program.source import Declaration, Source, parse, read_text
-from irlog.program.syntax import Atom, Constant, Location, Statement, atoms
-
-ERROR = "error"
+from irlog.program.includes import gather
+from irlog.program.source import Declaration, Source
+from irlog.program.syntax import ERROR, Atom, Constant, Location, Statement, atoms
 
 
 @dataclass(frozen=True)
 class Options:
     """What is joined to every pass."""
 
-    extras: Sequence[Path] = ()
-    constants: Mapping[str, str] = field(default_factory=dict)
-    show: Sequence[str] = ()
+    extras: tuple[Path, ...] = ()
+    constants: tuple[tuple[str, str], ...] = ()
+    show: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +61,28 @@ class Program:
 def link(rules: str | Path, schema: str | Mapping[str, int | None], options: Options) -> Program:
     """`schema` is a graph's dialect, or the arities of an input that is relations already."""
     main = library.find_pass(rules)
-    common = (
-        [library.SCHEMA, library.EDITS, library.EFFECTS, library.find_dialect(schema)]
-        if isinstance(schema, str)
-        else []
-    )
-    files = _Files([*common, main, *options.extras], main)
-    sources = files.sources.values()
+    if isinstance(schema, str):
+        files = gather(
+            [library.SCHEMA, library.EDITS, library.EFFECTS, library.find_dialect(schema), main, *options.extras]
+        )
+        return _join(str(rules), main, tuple(files.items()), None, options)
+    return _join(str(rules), main, tuple(gather([main, *options.extras]).items()), tuple(schema.items()), options)
+
+
+@lru_cache(maxsize=32)
+def _join(
+    name: str,
+    main: Path,
+    gathered: tuple[tuple[Path, Source], ...],
+    arities: tuple[tuple[str, int | None], ...] | None,
+    options: Options,
+) -> Program:
+    vocabulary = set(gather([library.EDITS])[library.EDITS].declarations)
+    files = {
+        path: _analysis_only(source, vocabulary) if library.is_shipped(path) and path != main else source
+        for path, source in gathered
+    }
+    sources = files.values()
     statements = [statement for source in sources for statement in source.statements]
     defined = {predicate for statement in statements for predicate in statement.defines}
     declarations = {predicate: each for source in sources for predicate, each in source.declarations.items()}
@@ -80,13 +93,13 @@ def link(rules: str | Path, schema: str | Mapping[str, int | None], options: Opt
         for rule in statement.rules
         for atom, _ in atoms(rule.body)
     ]
-    if isinstance(schema, str):
-        inputs = set(files.sources[library.SCHEMA].declarations)
-        edits = sorted(defined & files.edits)
-        _check_edit_arities(statements, files.edits)
+    if arities is None:
+        inputs = set(files[library.SCHEMA].declarations)
+        edits = sorted(defined & vocabulary)
+        _check_edit_arities(statements, vocabulary)
     else:
-        inputs = {Predicate(name, arity) for name, arity in schema.items() if arity is not None}
-        inputs |= {predicate for predicate, _ in reads + shows if schema.get(predicate.name, 0) is None}
+        inputs = {Predicate(name, arity) for name, arity in arities if arity is not None}
+        inputs |= {predicate for predicate, _ in reads + shows if (predicate.name, None) in arities}
         edits = []
     known = defined.union(inputs, declarations, *(source.optional for source in sources))
     _check_defined(reads + shows, known)
@@ -95,11 +108,11 @@ def link(rules: str | Path, schema: str | Mapping[str, int | None], options: Opt
     if options.show:
         shown += [predicate for predicate in sorted(known) if {predicate.name, str(predicate)} & {*options.show}]
     elif all(source.shows is None for source in sources):
-        shown = sorted(set().union(*(statement.defines for statement in files.sources[main].statements)))
+        shown = sorted(set().union(*(statement.defines for statement in files[main].statements)))
     errors = sorted(predicate for predicate in defined if predicate.name == ERROR)
-    constants = Constants([source.constants for source in sources], options.constants)
+    constants = Constants([source.constants for source in sources], dict(options.constants))
     return Program(
-        name=str(rules),
+        name=name,
         statements=[constants.substituted(each) for each in relevant(statements, {*shown, *edits, *errors})],
         constants=constants,
         declarations=declarations,
@@ -119,47 +132,9 @@ def check_options(programs: Sequence[Program], options: Options) -> None:
             raise UsageError(f"cannot show {name!r}: no pass defines it{suggestion(name, known)}")
 
 
-class _Files:
-    """The sources of a program, each once, with included files before those that include them."""
-
-    def __init__(self, paths: Iterable[Path], main: Path) -> None:
-        self.edits = set(_source(library.EDITS).declarations)
-        self.sources: dict[Path, Source] = {}
-        self._seen: set[Path] = set()
-        self._main = main
-        for path in paths:
-            self._add(path)
-        self._keep_helpers_private()
-        for path, source in self.sources.items():
-            if library.is_shipped(path) and path != main:
-                analysis = [statement for statement in source.statements if not statement.defines & self.edits]
-                self.sources[path] = replace(source, statements=analysis, shows=None)
-
-    def _add(self, path: Path) -> None:
-        if path.resolve() not in self._seen:
-            self._seen.add(path.resolve())
-            source = _source(path)
-            for target, location in source.includes:
-                self._add(library.find_include(target, path, location))
-            self.sources[self._main if path.resolve() == self._main.resolve() else path] = source
-
-    def _keep_helpers_private(self) -> None:
-        """Rename a shipped file's undeclared predicates where another file defines the same name."""
-        names = {
-            path: {name for statement in source.statements for name, _ in statement.defines}
-            for path, source in self.sources.items()
-        }
-        shipped = list(filter(library.is_shipped, self.sources))
-        public = {ERROR, *(name for path in shipped for name, _ in self.sources[path].declarations)}
-        for path in shipped:
-            elsewhere = set().union(*(defined for other, defined in names.items() if other != path))
-            if clashing := (names[path] - public) & elsewhere:
-                text = re.sub(rf"\b({'|'.join(sorted(clashing))})\(", rf"_{path.stem}_\1(", read_text(path))
-                self.sources[path] = parse(text, library.display(path))
-
-
-def _source(path: Path) -> Source:
-    return parse(read_text(path), library.display(path))
+def _analysis_only(source: Source, edits: set[Predicate]) -> Source:
+    """What including a shipped file brings."""
+    return replace(source, statements=[each for each in source.statements if not each.defines & edits], shows=None)
 
 
 def _fixed_columns(uses: Sequence[Atom]) -> dict[int, set[Ground]]:

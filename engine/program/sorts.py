@@ -7,6 +7,7 @@ one sort where another is declared.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeAlias
 
 from irlog.errors import RuleError
@@ -36,6 +37,11 @@ ENTITIES: Possible = frozenset(SORTS)
 _NOTHING: Possible = frozenset()
 _INT: Possible = frozenset(["int"])
 _DECLARED = {"term": frozenset(["int", "string", "term"])}
+
+
+@lru_cache(maxsize=32)
+def infer_sorts(program: Program) -> Sorts:
+    return Sorts(program)
 
 
 class Sorts:

@@ -3,7 +3,7 @@
 import pickle
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class Declaration(NamedTuple):
     meaning: str
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     includes: list[tuple[str, Location]] = field(default_factory=list)
     declarations: dict[Predicate, Declaration] = field(default_factory=dict)
@@ -51,6 +51,10 @@ class Source:
     optional: set[Predicate] = field(default_factory=set)
     """What `#defined` allows to have no rules."""
 
+    @cached_property
+    def defined_names(self) -> set[str]:
+        return {name for statement in self.statements for name, _ in statement.defines}
+
 
 def read_text(path: Path) -> str:
     try:
@@ -61,6 +65,7 @@ def read_text(path: Path) -> str:
         raise RuleError(f"{path} is not UTF-8 text: {error.reason} at byte {error.start}") from None
 
 
+@lru_cache(maxsize=64)
 def parse(text: str, file: str) -> Source:
     key = "\0".join([_parser_version(), file.encode(errors="replace").decode(), text])
     source: Source = pickle.loads(cached(key, lambda: pickle.dumps(_parse(text, file))))

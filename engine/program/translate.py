@@ -1,7 +1,7 @@
 """From clingo's parser to irlog's syntax tree."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 import clingo
@@ -10,7 +10,7 @@ from clingo.ast import AST, ASTType, Sign
 
 from irlog.errors import RuleError
 from irlog.facts.tables import Predicate
-from irlog.facts.terms import FIRST_NODE, INFIMUM, SUPREMUM, Ground, Symbol, check_depth
+from irlog.facts.terms import FIRST_NODE, INFIMUM, SUPREMUM, Ground, Symbol, check_extent
 from irlog.program.source import Source
 from irlog.program.syntax import (
     MIRRORED,
@@ -83,15 +83,18 @@ def translate(text: str, file: str, source: Source) -> None:
         _Translator(Location(file, begin.line, begin.column)).statement(node, source)
 
 
-def ground(symbol: clingo.Symbol, depth: int = 0) -> Ground:
+def ground(symbol: clingo.Symbol, depth: int = 0, size: Iterator[int] | None = None) -> Ground:
     match symbol.type:
         case clingo.SymbolType.Number:
             return symbol.number
         case clingo.SymbolType.String:
             return symbol.string
         case clingo.SymbolType.Function:
-            check_depth(depth)
-            return Symbol(symbol.name, tuple(ground(inner, depth + 1) for inner in symbol.arguments), symbol.negative)
+            size = size or count()
+            check_extent(depth, next(size))
+            return Symbol(
+                symbol.name, tuple(ground(inner, depth + 1, size) for inner in symbol.arguments), symbol.negative
+            )
         case other:
             return INFIMUM if other == clingo.SymbolType.Infimum else SUPREMUM
 

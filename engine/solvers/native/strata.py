@@ -1,7 +1,7 @@
 """A program as a sequence of strata, each of which is evaluated to its fixpoint before the next."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from irlog.errors import NotNativeError
 from irlog.facts.tables import Predicate
@@ -25,6 +25,7 @@ class Stratum:
         return {predicate for clause in self.clauses for predicate in predicates(clause.body)}
 
 
+@lru_cache(maxsize=32)
 def stratify(program: Program) -> list[Stratum]:
     """Raises `NotNativeError` at the first statement that needs clingo."""
     dependencies = Dependencies(rule for statement in program.statements for rule in statement.rules)
@@ -40,6 +41,7 @@ def stratify(program: Program) -> list[Stratum]:
     return [stratum for stratum in strata if stratum.clauses or stratum.rows]
 
 
+@lru_cache(maxsize=32)
 def symbols(program: Program) -> list[Ground]:
     """Each constant of the rules, and a term for each function that they may build."""
     found: list[Ground] = []

@@ -5,16 +5,17 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from irlog.facts import statements
 from irlog.facts.entities import SORTS, Entities
 from irlog.facts.plain import term_of
-from irlog.facts.tables import Demand, Facts, Predicate
+from irlog.facts.tables import Facts
 from irlog.facts.terms import Ground, Symbol, Terms
 from irlog.graph.attributes import EFFECTS, Attributes, Blob
 from irlog.graph.columns import NONE, Column, Lists, column, distinct_rows, ids
 from irlog.graph.cycles import cycles
 from irlog.graph.model import Graph
 from irlog.graph.uses import unsettled
+from irlog.lowering import statements
+from irlog.program.link import Program
 
 Columns = Sequence[Column]
 
@@ -29,20 +30,19 @@ class Lowering:
         self._outline = graph.outline
         self._kept: dict[object, Columns] = {}
 
-    def facts(self, graph: Graph, demand: Demand, sorts: Mapping[Predicate, Sequence[str]]) -> Facts:
-        """`sorts` gives the declared sort of each column."""
+    def facts(self, graph: Graph, program: Program) -> Facts:
         builders = self._changing(graph)
         present = {"op": graph.alive, "value": graph.definitions > 0, "block": graph.block_alive}
         present = {sort: mask for sort, mask in present.items() if not mask.all()}
         tables = {}
-        for predicate, fixed in demand.items():
+        for predicate, fixed in program.demand.items():
             if predicate.name in builders:
                 columns = builders[predicate.name]()
             else:
                 columns = self._unchanging(predicate.name, fixed.get(1))
             table = np.empty((len(columns[0]), len(columns)), dtype=np.int32)
             keep = []
-            for index, (cells, sort) in enumerate(zip(columns, sorts[predicate], strict=True)):
+            for index, (cells, sort) in enumerate(zip(columns, program.declarations[predicate].sorts, strict=True)):
                 np.add(cells, self.entities.first.get(sort, 0), out=table[:, index], casting="unsafe")
                 if sort in present:
                     keep.append(present[sort][cells])
