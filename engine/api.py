@@ -12,7 +12,9 @@ from typing import Any, TypeAlias
 from irlog import formats
 from irlog.clock import Clock
 from irlog.errors import InputError, OutputError, UsageError
+from irlog.facts.plain import term_of
 from irlog.facts.tables import FactSource
+from irlog.facts.terms import Symbol, text
 from irlog.graph.model import Graph
 from irlog.graph.outputs import with_outcasts
 from irlog.lowering import Lowering
@@ -21,6 +23,7 @@ from irlog.program.link import Options, check_options, link
 from irlog.report.naming import Row
 
 PathLike: TypeAlias = "str | os.PathLike[str]"
+Given: TypeAlias = Mapping[str, Iterable[Sequence[object]]]
 
 
 @dataclass(frozen=True)
@@ -84,16 +87,18 @@ def analyze(
     constants: Mapping[str, object] | None = None,
     with_rules: PathLike | Sequence[PathLike] = (),
     outputs: str | Sequence[str] | None = None,
+    given: Given | None = None,
     clock: Clock | None = None,
 ) -> Result:
     """Run passes on a `Graph`, a path, or a frontend's own object. The source is left untouched.
 
     Each of `rules` is a shipped name or a rule file. `show` names more predicates to report, `constants` sets
     `#const`s, `with_rules` are joined to every pass, and `outputs` names the values to keep as outcasts.
+    `given` adds facts: for each predicate's name, rows of integers, strings and tuples.
     """
     clock = clock or Clock()
     values = tuple((name, str(value)) for name, value in (constants or {}).items())
-    options = Options(tuple(map(Path, _several(with_rules))), values, tuple(_several(show)))
+    options = Options(tuple(map(Path, _several(with_rules))), values, tuple(_several(show)), _facts_text(given or {}))
     with clock.stage("read"):
         loaded = _open(source)
     with clock.stage("compile"):
@@ -113,6 +118,10 @@ def analyze(
         passes.append(found)
     clock.task = ""
     return Result(passes, loaded.op_count, graph, clock, not isinstance(source, Graph | str | os.PathLike))
+
+
+def _facts_text(given: Given) -> str:
+    return "".join(f"{text(Symbol(name, tuple(map(term_of, row))))}.\n" for name, rows in given.items() for row in rows)
 
 
 def _open(source: object) -> Graph | FactSource:

@@ -39,6 +39,9 @@ def adopt(source: object) -> Graph:
 def origin(graph: Graph) -> Origin:
     """What writes the graph. One that came from a `Builder` alone is written as graph JSON."""
     found: Origin = graph.origin or _frontends()["origin"].load()(graph)
+    for what, present in {"annotations": graph.annotations, "clusters": graph.clusters}.items():
+        if present and what not in found.records:
+            raise UsageError(f"the rules made {what}, which a {graph.outline.dialect} graph cannot hold")
     return found
 
 

@@ -4,19 +4,20 @@ from dataclasses import dataclass, field
 
 from irlog.clock import Clock
 from irlog.edits.apply import apply
+from irlog.edits.grouping import clustered
 from irlog.edits.plan import read_plan
 from irlog.errors import GraphFaultError, PlanError
-from irlog.facts.tables import Facts, FactSource, Tables
+from irlog.facts.tables import Facts, FactSource, Predicate, Tables
 from irlog.graph.model import Graph
 from irlog.lowering import Lowering
 from irlog.program.link import Program
-from irlog.program.sorts import infer_sorts
 from irlog.program.syntax import SHOWN
 from irlog.report.naming import Naming, Row
 from irlog.solvers import Solver, choose
 
 MAX_IDLE_ROUNDS = 1000
 """How many rounds in a row may change the graph without making it smaller."""
+ASSIGN_CLUSTER, CONTRACT_EDGE = Predicate("assign_cluster", 2), Predicate("contract_edge", 3)
 _ERRORS_LISTED = 5
 
 
@@ -25,9 +26,9 @@ class PassResult:
     rules: str
     solver: str
     relations: dict[str, list[Row]] = field(repr=False)
-    """What the pass found in the graph as it came in."""
+    """What the pass found in the graph as it came in, or after the last round if it gathers groups."""
     headings: dict[str, tuple[str, ...]] = field(repr=False)
-    """The names of the columns of those relations that are declared."""
+    """The names of each relation's columns."""
 
 
 def run_on_facts(program: Program, source: FactSource, solver: str, clock: Clock) -> PassResult:
@@ -35,7 +36,7 @@ def run_on_facts(program: Program, source: FactSource, solver: str, clock: Clock
         facts = source.facts(program.demand)
     with clock.stage("compile"):
         chosen = choose(solver, program, facts)
-    naming = Naming(facts.terms, None, None)
+    naming = Naming(program, facts.terms, None)
     return _report(program, chosen, _solve(program, chosen, facts, naming, clock), naming, clock)
 
 
@@ -43,7 +44,7 @@ def run_on_graph(
     program: Program, graph: Graph, lowering: Lowering, solver: str, clock: Clock
 ) -> tuple[PassResult, Graph]:
     with clock.stage("compile"):
-        naming = Naming(lowering.terms, lowering.entities, infer_sorts(program))
+        naming = Naming(program, lowering.terms, lowering.entities)
     chosen, result = None, None
     states_of_this_size: set[bytes] = set()
     while True:
@@ -53,22 +54,21 @@ def run_on_graph(
             chosen = chosen or choose(solver, program, facts)
         answer = _solve(program, chosen, facts, naming, clock)
         del facts
-        result = result or _report(program, chosen, answer, naming, clock)
+        if CONTRACT_EDGE not in program.edits:
+            result = result or _report(program, chosen, answer, naming, clock)
         with clock.stage("apply"):
             try:
-                edited = apply(
-                    read_plan(
-                        graph,
-                        {edit: answer[edit] for edit in program.edits},
-                        lowering.entities,
-                        lowering.terms,
-                    )
+                plan = read_plan(
+                    graph, {edit: answer[edit] for edit in program.edits}, lowering.entities, lowering.terms
                 )
+                edited = apply(plan)
+                if edited is graph and ASSIGN_CLUSTER in program.edits:
+                    edited = graph = clustered(plan, naming.texts(ASSIGN_CLUSTER, 1, plan.rows["assign_cluster"][:, 1]))
             except PlanError as error:
                 raise PlanError(f"{program.name}: {error}") from None
         if edited is graph:
-            return result, graph
-        if edited.alive.sum() < graph.alive.sum():
+            return result or _report(program, chosen, answer, naming, clock), graph
+        if edited.alive.sum() < graph.alive.sum() or edited.groups is not graph.groups:
             states_of_this_size.clear()
         if edited.state in states_of_this_size or len(states_of_this_size) > MAX_IDLE_ROUNDS:
             raise PlanError(f"{program.name} never settles: it keeps changing operands, and deletes nothing")
@@ -96,5 +96,5 @@ def _report(program: Program, solver: Solver, answer: Tables, naming: Naming, cl
             relations.setdefault(predicate.name.removeprefix(SHOWN), []).extend(
                 naming.rows(predicate, answer[predicate])
             )
-    declared = {each.name: program.declarations[each].columns for each in program.shown if each in program.declarations}
-    return PassResult(program.name, solver.name, relations, declared)
+    headings = {each.name.removeprefix(SHOWN): program.column_names(each) for each in program.shown}
+    return PassResult(program.name, solver.name, relations, headings)

@@ -4,7 +4,8 @@
 #include "common/numbering.lp".
 #include "common/exports.lp".
 
-%! never_merged(Op: op): It is left out, though it still counts when its readers are compared.
+never_merged(Op) :- terminator_op(Op).
+
 member(Class, Path, Rank, Op) :-
     op_class(Op, Class), comparable_op(Op), not never_merged(Op), dominator_place(Op, Path, Rank).
 
@@ -13,7 +14,6 @@ first_rank(Class, Path, First)     :- member(Class, Path, _, _), First = #min { 
 path_leader(Class, Path, Rank, Op) :- first_rank(Class, Path, Rank), dominator_place(Op, Path, Rank).
 
 % It may in turn be dominated from one of the few paths above. No path is seen from inside an isolated op.
-%! isolated_op(Op: op): Its regions cannot use values from outside.
 isolated_path(Path) :- isolated_op(Op), block_owner(Path, Op), block_entry(Path, Path).
 above(Path, Above, Limit) :- dominator_fork(Path, Above, Limit), not isolated_path(Path).
 above(Path, Above, Limit) :- dominator_fork(Path, Next, _), not isolated_path(Path), above(Next, Above, Limit).

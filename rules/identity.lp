@@ -14,8 +14,7 @@ forwards(Value, Root) :- forwards(Source, Root), forwarding(_, Source, Value).
 error(identity_cycle(Op)) :- forwarding(Op, _, Value), not forwards(Value, _).
 
 % The identities that lead from an output mark to an outcast say what the mark is bound to.
-%! output_mark_op(Op: op): An identity that marks an output of a trace.
-below_mark(Value)   :- output_mark_op(Op), forwarding(Op, _, Value).
+below_mark(Value)   :- mark_op(Op, output, _), essential_op(Op), forwarding(Op, _, Value).
 below_mark(Value)   :- below_mark(Source), forwarding(_, Source, Value).
 binds_mark(Value)   :- below_mark(Value), outcast(Value).
 binds_mark(Source)  :- binds_mark(Value), forwarding(_, Source, Value), below_mark(Source).

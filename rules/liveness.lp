@@ -13,6 +13,11 @@ needed(Value) :- outcast(Value).
 needed(Value) :- live(Op), operand(Op, _, Value).
 needed(Value) :- live(Op), block_owner(Block, Op), block_yield(Block, _, Value).
 live(Op)      :- needed(Value), result(Op, _, Value).
+live(Earlier) :- live(Op), control_input(Op, Earlier).
+
+% A terminator is live when its block is.
+live(Op) :- terminator_op(Op), not op_owner(Op, _).
+live(Op) :- terminator_op(Op), op_owner(Op, Owner), live(Owner).
 
 % An op is live if anything inside it is.
 live(Owner) :- live(Op), op_owner(Op, Owner).

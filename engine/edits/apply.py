@@ -1,21 +1,42 @@
 """Applying a plan. The result is a new graph, which is checked as a whole before anyone sees it."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from irlog.edits.check import Changes, check
+from irlog.edits.grouping import regrouped
 from irlog.edits.order import carried_order
 from irlog.edits.plan import Plan
+from irlog.facts.plain import term_of, value_of
+from irlog.facts.terms import order
 from irlog.graph.columns import NONE, Column, flags, ids
 from irlog.graph.model import Graph
 
 
 def apply(plan: Plan) -> Graph:
-    """Returns the very same graph if the plan changes nothing."""
+    """Returns the very same graph if the plan changes nothing. Ops are grouped once nothing else changes."""
+    edited = _rewritten(plan) if plan.has("delete", "replace", "merge", "rewire") else plan.graph
+    if plan.has("annotate_value"):
+        edited = _annotated(plan, edited)
+    if edited is not plan.graph and edited.state != plan.graph.state:
+        return edited
+    return regrouped(plan) if plan.has("contract_edge") else plan.graph
+
+
+def _annotated(plan: Plan, graph: Graph) -> Graph:
+    annotations = dict(graph.annotations)
+    rows = [(row[0], *map(plan.terms.decode, row[1:])) for row in plan.rows["annotate_value"].tolist()]
+    for value, key, item in sorted(rows, key=lambda row: list(map(order, row))):
+        place = cast(int, value), str(value_of(key))
+        if item not in map(term_of, annotations.get(place, ())):
+            annotations[place] = [*annotations.get(place, ()), value_of(item)]
+    return replace(graph, annotations=annotations)
+
+
+def _rewritten(plan: Plan) -> Graph:
     graph = plan.graph
-    if not plan:
-        return graph
     merges = plan.rows["merge"]
     merged_into = _resolve(plan, len(graph.alive), {"merge": (merges, ids(len(merges)))})
     removed = flags(len(graph.alive), plan.rows["delete"][:, 0]) | (merged_into != ids(len(graph.alive)))
@@ -37,13 +58,13 @@ def apply(plan: Plan) -> Graph:
     edited = replace(edited, operands=graph.operands.holding(operands))
     edited = replace(edited, after=carried_order(graph, edited, merged_into))
     check(Changes(plan, edited, replaced_by, merged_into, moved))
-    if len(moved):
-        edited = replace(
-            edited,
-            operands=graph.operands.holding(traded[operands]),
-            results=graph.results.holding(traded[graph.results.items]),
-        )
-    return graph if edited.state == graph.state else edited
+    return replace(
+        edited,
+        operands=graph.operands.holding(traded[operands]),
+        results=graph.results.holding(traded[graph.results.items]),
+        replaced_by=traded[replaced_by[graph.replaced_by]],
+        merged_into=merged_into[graph.merged_into],
+    )
 
 
 def _resolve(plan: Plan, count: int, edits: dict[str, tuple[Column, Column]]) -> Column:

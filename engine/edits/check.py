@@ -57,6 +57,8 @@ class Changes:
 
 
 def check(changes: Changes) -> None:
+    if changes.graph.clusters and (len(changes.operands) or len(changes.moved)):
+        raise PlanError("it would change what clustered ops read; make the clusters last")
     _check_definitions(changes)
     if len(changes.moved):
         _check_exports(changes)

@@ -16,20 +16,29 @@ _SORTS = {
     "replace": ("value", "value"),
     "merge": ("op", "op"),
     "rewire": ("op", "int", "value"),
+    "annotate_value": ("value", "term", "term"),
+    "contract_edge": ("op", "op", "int"),
+    "keep_order": ("op", "op"),
+    "keep_apart": ("op", "op"),
+    "ignore_order": ("op", "op"),
+    "assign_cluster": ("op", "term"),
 }
 
 
 @dataclass(frozen=True)
 class Plan:
     graph: Graph
+    terms: Terms
     rows: dict[str, Column]
     """By edit, in a set order, so that the result does not depend on the solver."""
 
-    def __bool__(self) -> bool:
-        return any(map(len, self.rows.values()))
+    def has(self, *edits: str) -> bool:
+        return any(len(self.rows[edit]) for edit in edits)
 
     def name(self, sort: str, entity: int) -> str:
-        return str(entity) if sort == "int" else text(self.graph.outline.names[sort][entity])
+        if sort in ("int", "term"):
+            return text(self.terms.decode(entity))
+        return text(self.graph.outline.names[sort][entity])
 
     def atom(self, edit: str, row: Column) -> str:
         return f"{edit}({','.join(map(self.name, _SORTS[edit], row.tolist()))})"
@@ -49,11 +58,11 @@ def read_plan(graph: Graph, answer: Tables, entities: Entities, terms: Terms) ->
         rows[edit] = cells - np.array([entities.first.get(sort, 0) for sort in sorts], dtype=np.int32)
         for index, sort in enumerate(sorts):
             ids = rows[edit][:, index]
-            valid = ids >= 0
+            valid = (ids >= 0) | (sort == "term")
             if sort in present:
                 valid &= np.append(present[sort], False).take(ids, mode="clip")
             if not valid.all():
                 atom = text(Symbol(edit, tuple(map(terms.decode, cells[valid.argmin()].tolist()))))
                 wanted = "an index" if sort == "int" else f"among the graph's {sort}s"
                 raise PlanError(f"argument {index + 1} of {atom} is not {wanted}")
-    return Plan(graph, rows)
+    return Plan(graph, terms, rows)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from irlog.facts.terms import FIRST_NODE, LARGEST, Ground, Symbol
+from irlog.facts.terms import FIRST_NODE, LARGEST, Ground, Symbol, text
 from irlog.graph.attributes import Blob
 
 _BEYOND_CLINGO = re.compile("[\0\ud800-\udfff]")
@@ -11,6 +11,8 @@ _BEYOND_CLINGO = re.compile("[\0\ud800-\udfff]")
 
 def term_of(value: object) -> Ground:
     match value:
+        case Symbol():
+            return value
         case str():
             return Symbol("escaped", (json.dumps(value),)) if _BEYOND_CLINGO.search(value) else value
         case bool() | None:
@@ -29,3 +31,20 @@ def term_of(value: object) -> Ground:
             return Symbol("tensor", (term_of(value.type.name), term_of(value.type.shape)))
         case _:
             return Symbol("opaque")
+
+
+def value_of(term: Ground) -> object:
+    """The JSON value that has this term, or else the term's text."""
+    match term:
+        case int() | str():
+            return term
+        case Symbol("true" | "false" | "null" as word, (), False) | Symbol("escaped" | "big", (str(word),), False):
+            return json.loads(word)
+        case Symbol("float", (str(number),), False):
+            return float(number)
+        case Symbol("", items, False):
+            return list(map(value_of, items))
+        case Symbol("object", entries, False):
+            return dict(map(value_of, entries))  # type: ignore[arg-type]
+        case _:
+            return text(term)

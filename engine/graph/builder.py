@@ -12,7 +12,7 @@ import numpy as np
 
 from irlog.errors import InputError
 from irlog.graph.attributes import EFFECTS, Attributes, ValueType
-from irlog.graph.columns import NONE, Lists, column
+from irlog.graph.columns import NONE, Lists, column, ids
 from irlog.graph.model import Graph, Origin, Outline
 
 _EFFECT_IDS = {effect: index for index, effect in enumerate(EFFECTS)}
@@ -78,6 +78,8 @@ class Builder:
         self._op_attrs: dict[int, Attributes] = {}
         self._op_callee: dict[int, str] = {}
         self._uncounted: list[int] = []
+        self._phis: list[int] = []
+        self._incoming = _NameLists()
         self._operands, self._results, self._after = _NameLists(), _NameLists(), _NameLists()
 
     @contextmanager
@@ -139,9 +141,13 @@ class Builder:
         after: Sequence[str] = (),
         *,
         callee: str | None = None,
+        incoming: Sequence[str] = (),
         counted: bool = True,
     ) -> None:
-        """Add an op. None stands for an absent operand or result; `callee` names a function that it calls."""
+        """Add an op. None stands for an absent operand or result.
+
+        `callee` names a function that it calls. A phi's `incoming` names the block that each operand comes from.
+        """
         region = self._innermost("an op")
         if effect not in _EFFECT_IDS:
             raise InputError(f"op {name!r} has the effect {effect!r}; the effects are none, read and write")
@@ -159,6 +165,11 @@ class Builder:
             self._op_attrs[op] = attrs
         if callee is not None:
             self._op_callee[op] = callee
+        if incoming:
+            if len(incoming) != len(operands):
+                raise InputError(f"op {name!r} must have one incoming block for each operand")
+            self._phis.append(op)
+            self._incoming.add(incoming)
         if not counted:
             self._uncounted.append(op)
 
@@ -167,6 +178,7 @@ class Builder:
         types: Mapping[str, ValueType] | Callable[[], Mapping[str, ValueType]] = dict,
         *,
         types_are_hints: bool = False,
+        annotations: Mapping[str, Mapping[str, Sequence[object]]] | None = None,
         origin: Origin | None = None,
     ) -> Graph:
         """Finish the graph. `types` maps value names to types, or returns such a map when one is needed."""
@@ -188,6 +200,9 @@ class Builder:
             return {value: named[name] for value, name in enumerate(values) if name in named} if named else {}
 
         undefined = " {}, which nothing defines"
+        incoming = self._incoming.resolve(block_ids, [ops[phi] for phi in self._phis], "op {} comes from" + undefined)
+        for name in (annotations or {}).keys() - value_ids.keys():
+            raise InputError(f"there are annotations for {name!r}, which nothing defines")
         outline = Outline(
             dialect=self._dialect,
             names={"op": ops, "value": values, "block": blocks, "function": functions},
@@ -198,6 +213,7 @@ class Builder:
             op_attrs=self._op_attrs,
             op_counted=counted,
             op_callee={op: function_ids[callee] for op, callee in self._op_callee.items()},
+            op_incoming=Lists.of_pairs(len(ops), column(self._phis)[incoming.owners], incoming.items),
             region_owner=column(self._region_owner),
             block_region=column(self._block_region),
             block_function=column(self._block_function),
@@ -218,6 +234,14 @@ class Builder:
             operands=self._operands.resolve(value_ids, ops, "op {} reads" + undefined),
             results=self._results.resolve(value_ids, ops, ""),
             after=self._after.resolve(op_ids, ops, "op {} comes after" + undefined),
+            replaced_by=ids(len(values)),
+            merged_into=ids(len(ops)),
+            groups=ids(len(ops)),
+            annotations={
+                (value_ids[name], key): items
+                for name, lists in (annotations or {}).items()
+                for key, items in lists.items()
+            },
             origin=origin,
         )
 

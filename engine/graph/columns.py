@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-Column: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Column: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 NONE = -1
 """In a column of ids: no such entity, as for an absent operand."""

@@ -16,6 +16,7 @@ import numpy as np
 from xxhash import xxh3_128
 
 from irlog.graph.attributes import Attributes, ValueType
+from irlog.graph.clusters import Clusters
 from irlog.graph.columns import NONE, Column, Lists, distinct, flags, ids
 from irlog.graph.dominance import Dominance
 from irlog.graph.views import Function, Op
@@ -27,6 +28,10 @@ class Origin(Protocol):
     @property
     def suffixes(self) -> Sequence[str]:
         """The endings of the files that it writes."""
+
+    @property
+    def records(self) -> Sequence[str]:
+        """Which of `annotations` and `clusters` it can write."""
 
     def rewrite(self, graph: Graph) -> object:
         """A copy of the object with the graph's edits."""
@@ -50,6 +55,8 @@ class Outline:
     op_counted: Column
     """False for what the IR does not count as an op, such as an ONNX initializer."""
     op_callee: Mapping[int, int]
+    op_incoming: Lists
+    """For a phi, the block at whose end each operand is read. Empty for any other op."""
 
     region_owner: Column
     """The op that holds each region, or NONE for a function's body."""
@@ -121,6 +128,15 @@ class Graph:
     operands: Lists
     results: Lists
     after: Lists
+    replaced_by: Column
+    """For each value, the one that edits have put in its place, or itself."""
+    merged_into: Column
+    """The same for each op."""
+    groups: Column
+    """While a pass gathers ops: the first op of each op's group."""
+    annotations: Mapping[tuple[int, str], Sequence[object]]
+    """Lists that are recorded on values, by value and key."""
+    clusters: Clusters | None = None
     origin: Origin | None = None
 
     def __repr__(self) -> str:
@@ -140,6 +156,14 @@ class Graph:
         names = self.outline.names["op"]
         return {names[op]: Op(self, op) for op in np.flatnonzero(self.alive).tolist()}
 
+    def annotations_by_name(self) -> dict[str, dict[str, list[object]]]:
+        found: dict[str, dict[str, list[object]]] = {}
+        for (value, key), items in self.annotations.items():
+            if self.definitions[self.replaced_by[value]]:
+                name = self.outline.names["value"][int(self.replaced_by[value])]
+                found.setdefault(name, {}).setdefault(key, []).extend(items)
+        return found
+
     @cached_property
     def block_alive(self) -> Column:
         return np.append(self.alive, True).take(self.outline.block_owner)
@@ -148,6 +172,13 @@ class Graph:
     def reads(self) -> Column:
         """A mask over `operands.items`: those that are present, and belong to an op that is."""
         return self._present(self.operands)
+
+    @cached_property
+    def incoming(self) -> Column:
+        """For each of `operands.items`: the block that a phi takes it from, or NONE."""
+        phis, incoming = self.outline.op_incoming, np.full(len(self.operands.items), NONE, dtype=np.int32)
+        incoming[self.operands.starts[phis.owners] + phis.indexes] = phis.items
+        return incoming
 
     @cached_property
     def writes(self) -> Column:
@@ -182,13 +213,8 @@ class Graph:
     @cached_property
     def state(self) -> bytes:
         """A hash that tells apart the graphs over one outline."""
-        state = xxh3_128()
-        for part in (
-            self.alive,
-            self.operands.items[self.reads],
-            self.results.items,
-            self.after.lengths,
-            self.after.items,
-        ):
+        state = xxh3_128(repr(self.annotations).encode())
+        operands = self.operands.items[self.reads]
+        for part in self.alive, operands, self.results.items, self.after.lengths, self.after.items, self.groups:
             state.update(part.astype(np.int32).tobytes())
         return state.digest()

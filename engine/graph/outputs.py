@@ -17,6 +17,9 @@ def with_outcasts(graph: Graph, names: Sequence[str]) -> Graph:
     known = {outline.names["value"][value]: value for value in np.flatnonzero(graph.definitions).tolist()}
     if not names:
         raise UsageError("name at least one output")
+    if not known.keys() >= set(names):  # An op's name stands for its results.
+        results = {name: list(filter(None, graph.ops[name].results)) for name in names if name in graph.ops}
+        names = [value for name in names for value in ([name] if name in known else results.get(name) or [name])]
     for name in names:
         if name not in known:
             raise UsageError(f"there is no value {name!r} to make an output{suggestion(name, known)}")

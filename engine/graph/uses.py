@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from irlog.graph.columns import NONE, Column, flags
+from irlog.graph.columns import NONE, Column, Lists, distinct_rows, flags
 from irlog.graph.model import Graph
 
 
@@ -16,8 +16,11 @@ class Uses:
         self.operand = np.flatnonzero(graph.reads)
         """The first uses are operands; these are their places in `graph.operands.items`."""
         self.value = np.concatenate([graph.operands.items[graph.reads], yields.items])
-        self.block = np.concatenate([outline.op_block[readers], yields.owners])
-        rank = np.concatenate([dominance.op_rank[readers], dominance.block_close[yields.owners]])
+        incoming = graph.incoming[graph.reads]
+        at_end = incoming != NONE
+        self.block = np.concatenate([np.where(at_end, incoming, outline.op_block[readers]), yields.owners])
+        ranks = np.where(at_end, dominance.block_close[incoming], dominance.op_rank[readers])
+        rank = np.concatenate([ranks, dominance.block_close[yields.owners]])
 
         home = homes(graph)[self.value]
         producer = graph.producer[self.value]
@@ -44,6 +47,25 @@ def homes(graph: Graph) -> Column:
     home[outline.arguments.items] = outline.arguments.owners
     home[graph.results.items[graph.writes]] = outline.op_block[graph.results.owners[graph.writes]]
     return home
+
+
+def captures(graph: Graph) -> Lists:
+    """For each op, the values that must be there before it runs: its operands, and what its regions capture."""
+    outline, home = graph.outline, homes(graph)
+    direct = graph.reads & (graph.incoming == NONE)
+    ops, values = graph.operands.owners[direct], graph.operands.items[direct]
+    yields = outline.yields.where(graph.block_alive[outline.yields.owners])
+    found = [np.stack([ops, values], axis=1)]
+    blocks, values = np.concatenate([outline.op_block[ops], yields.owners]), np.concatenate([values, yields.items])
+    while (nested := outline.block_owner[blocks] != NONE).any():
+        owners, values, blocks = outline.block_owner[blocks[nested]], values[nested], blocks[nested]
+        outside = (outline.block_region[home[values]] != outline.block_region[blocks]) & (
+            graph.producer[values] != owners
+        )
+        found.append(distinct_rows(np.stack([owners[outside], values[outside]], axis=1)))
+        blocks, values = outline.op_block[found[-1][:, 0]], found[-1][:, 1]
+    pairs = np.concatenate(found)
+    return Lists.of_pairs(len(graph.alive), pairs[:, 0], pairs[:, 1])
 
 
 def unsettled(graph: Graph) -> Column:

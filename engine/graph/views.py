@@ -63,6 +63,10 @@ class Op(_View):
         return self._names("op", self.graph.after)
 
     @property
+    def cluster(self) -> str | None:
+        return self.graph.clusters.name_of(self.id) if self.graph.clusters else None
+
+    @property
     def regions(self) -> list[list[Block]]:
         return [self._blocks(region) for region in self.graph.outline.op_regions[self.id]]
 

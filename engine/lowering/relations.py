@@ -1,7 +1,7 @@
 """Lowering: the relations of `rules/schema.lp`, built from a graph when a program asks for them."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from irlog.facts.entities import SORTS, Entities
 from irlog.facts.plain import term_of
 from irlog.facts.tables import Facts
 from irlog.facts.terms import Ground, Symbol, Terms
-from irlog.graph.attributes import EFFECTS, Attributes, Blob
+from irlog.graph.attributes import EFFECTS, Attributes, Blob, fingerprint
 from irlog.graph.columns import NONE, Column, Lists, column, distinct_rows, ids
 from irlog.graph.cycles import cycles
+from irlog.graph.depth_first import depth_first
 from irlog.graph.model import Graph
-from irlog.graph.uses import unsettled
+from irlog.graph.uses import captures, unsettled
 from irlog.lowering import statements
 from irlog.program.link import Program
 
@@ -51,6 +52,8 @@ class Lowering:
 
     def _changing(self, graph: Graph) -> dict[str, Callable[[], Columns]]:
         ops, parts = ids(len(graph.alive)), statements.Statements(graph)
+        uses, waits = cache(lambda: captures(graph)), cache(lambda: statements.waits(graph))
+        in_blocks = cache(lambda: graph.outline.block_ops.where(graph.alive[graph.outline.block_ops.items]))
         return {
             "operand": lambda: _numbered(graph.operands),
             "result": lambda: _numbered(graph.results),
@@ -67,6 +70,20 @@ class Lowering:
                 parts.parts.items,
             ),
             "argument_place": lambda: (graph.outline.arguments.items, statements.argument_places(graph)),
+            "op_use": lambda: _numbered(uses()),
+            "op_wait": lambda: (waits().owners, uses().lengths[waits().owners] + waits().indexes, waits().items),
+            "op_width": lambda: (ops, uses().lengths + waits().lengths),
+            "op_position": lambda: (in_blocks().items, in_blocks().owners, in_blocks().indexes),
+            "block_length": lambda: (ids(len(in_blocks().lengths)), in_blocks().lengths),
+            "op_group": lambda: (ops, graph.groups),
+            "value_annotation": lambda: self._rows(
+                3,
+                (
+                    (int(graph.replaced_by[value]), key, item)
+                    for (value, key), items in graph.annotations.items()
+                    for item in items
+                ),
+            ),
             "unsettled_value": lambda: (unsettled(graph),),
             "closes_cycle": lambda: (cycles(graph)[1],),
         }
@@ -82,6 +99,13 @@ class Lowering:
             "op_arity": lambda: (ops, self._first.operands.lengths, self._first.results.lengths),
             "attr": lambda: self._attributes(outline.op_attrs, wanted),
             "attr_item": lambda: self._attribute_items(wanted),
+            "attr_id": lambda: self._attribute_ids(wanted),
+            "op_incoming": lambda: _numbered(outline.op_incoming),
+            "op_region_count": lambda: (ops, outline.op_regions.lengths),
+            "region_block": lambda: statements.region_blocks(outline),
+            "value_type_id": lambda: (ids(outline.count("value")), statements.type_ids(outline)[:-1]),
+            "depth_first": lambda: depth_first(outline),
+            "dominator_interval": lambda: (blocks, outline.dominance.block_open, outline.dominance.block_limit),
             "op_callee": lambda: (column(list(outline.op_callee)), column(list(outline.op_callee.values()))),
             "op_block": lambda: (ops, outline.op_block),
             "op_owner": lambda: _where_present(ops, outline.op_owner),
@@ -135,6 +159,11 @@ class Lowering:
 
     def _attributes(self, attrs: Mapping[int, Attributes], wanted: Collection[Ground] | None) -> Columns:
         return self._rows(3, _entries(attrs, wanted))
+
+    def _attribute_ids(self, wanted: Collection[Ground] | None) -> Columns:
+        entries = _entries(self._outline.op_attrs, wanted)
+        numbers = statements.intern(fingerprint(value) for _, _, value in entries)
+        return [*self._rows(2, ((op, name) for op, name, _ in entries)), numbers]
 
     def _attribute_items(self, wanted: Collection[Ground] | None) -> Columns:
         rows = (

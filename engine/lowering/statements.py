@@ -30,13 +30,14 @@ def heads(graph: Graph) -> Column:
         outline.op_kind,
         attrs,
         callees,
+        _list_ids(outline.op_incoming.holding(outline.op_incoming.items + 2)),
         _list_ids(graph.operands.holding(graph.operands.items != NONE)),
-        _list_ids(graph.results.holding(_type_ids(outline)[graph.results.items])),
+        _list_ids(graph.results.holding(type_ids(outline)[graph.results.items])),
     ]
     return intern(zip(*(part.tolist() for part in parts)))
 
 
-def _type_ids(outline: Outline) -> Column:
+def type_ids(outline: Outline) -> Column:
     """An id for each value's type: 1 if it has none that counts. The last entry, 0, is for NONE."""
     types = np.append(np.ones(outline.count("value"), dtype=np.int32), 0)
     if not outline.types_are_hints:
@@ -76,11 +77,11 @@ class Statements:
         """For each op: the ops that it comes after, then those directly inside it."""
         graph, outline = self._graph, self._graph.outline
         nested = ids(len(graph.alive))[graph.alive & (outline.op_owner != NONE)]
-        later, earlier = distinct_rows(np.stack([graph.after.owners, graph.after.items], axis=1)).T
+        after = waits(graph)
         return Lists.of_pairs(
             outline.count("op"),
-            np.concatenate([later, outline.op_owner[nested]]),
-            np.concatenate([earlier, nested]),
+            np.concatenate([after.owners, outline.op_owner[nested]]),
+            np.concatenate([after.items, nested]),
         )
 
     def signatures(self, head: Column) -> Column:
@@ -93,7 +94,7 @@ class Statements:
             zip(
                 np.bincount(outline.op_block[graph.alive], minlength=outline.count("block")).tolist(),
                 outline.yields.lengths.tolist(),
-                _list_ids(outline.arguments.holding(_type_ids(outline)[outline.arguments.items])).tolist(),
+                _list_ids(outline.arguments.holding(type_ids(outline)[outline.arguments.items])).tolist(),
                 _list_ids(outline.successors.holding(_positions(outline)[outline.successors.items])).tolist(),
                 (fingerprint(outline.block_attrs.get(block)) for block in range(outline.count("block"))),
             )
@@ -103,6 +104,25 @@ class Statements:
         signatures = head.copy()
         signatures[owners] = len(head) + intern(zip(head[owners].tolist(), layouts[owners].tolist()))
         return signatures
+
+
+def waits(graph: Graph) -> Lists:
+    """The `after` lists, in order and without repeats."""
+    later, earlier = distinct_rows(np.stack([graph.after.owners, graph.after.items], axis=1)).T
+    return Lists.of_pairs(len(graph.alive), later, earlier)
+
+
+def region_blocks(outline: Outline) -> tuple[Column, Column, Column, Column]:
+    """Each nested block's owner, the index of its region there, its position in that, and itself."""
+    blocks = np.flatnonzero(outline.block_owner != NONE)
+    regions = _region_indexes(outline)[outline.block_region[blocks]]
+    return outline.block_owner[blocks], regions, _positions(outline)[blocks], blocks
+
+
+def _region_indexes(outline: Outline) -> Column:
+    indexes = np.zeros(len(outline.region_owner), dtype=np.int32)
+    indexes[outline.op_regions.items] = outline.op_regions.indexes
+    return indexes
 
 
 def _positions(outline: Outline) -> Column:
@@ -124,8 +144,6 @@ def argument_places(graph: Graph) -> Column:
         if graph.alive[outline.region_owner[region]]:
             outer = outline.block_region[outline.op_block[outline.region_owner[region]]]
             heights[outer] = max(heights[outer], heights[region] + 1)
-    region_index = np.zeros(len(heights), dtype=np.int32)
-    region_index[outline.op_regions.items] = outline.op_regions.indexes
     regions = outline.block_region[arguments.owners]
-    places = [column(heights)[regions], region_index[regions], _positions(outline)[arguments.owners]]
+    places = [column(heights)[regions], _region_indexes(outline)[regions], _positions(outline)[arguments.owners]]
     return intern(zip(*(place.tolist() for place in places), arguments.indexes.tolist()))

@@ -35,8 +35,9 @@ def _with_private_helpers(sources: dict[Path, Source]) -> dict[Path, Source]:
     public = {ERROR, *(name for path in shipped for name, _ in sources[path].declarations)}
     renamed = {}
     for path in shipped:
-        elsewhere = set().union(*(source.defined_names for other, source in sources.items() if other != path))
-        if clashing := (sources[path].defined_names - public) & elsewhere:
-            text = re.sub(rf"\b({'|'.join(sorted(clashing))})\(", rf"_{path.stem}_\1(", read_text(path))
+        elsewhere = set().union(*(source.defines for other, source in sources.items() if other != path))
+        if clashing := sorted(each for each in sources[path].defines & elsewhere if each.name not in public):
+            names = "|".join(name + (r"(?=\()" if arity else r"\b") for name, arity in clashing)
+            text = re.sub(rf"\b(?:{names})", rf"_{path.stem}_\g<0>", read_text(path))
             renamed[path] = parse(text, library.display(path))
     return renamed

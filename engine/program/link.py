@@ -14,8 +14,8 @@ from irlog.program import library
 from irlog.program.constants import Constants
 from irlog.program.dependencies import relevant
 from irlog.program.includes import gather
-from irlog.program.source import Declaration, Source
-from irlog.program.syntax import ERROR, Atom, Constant, Location, Statement, atoms
+from irlog.program.source import Declaration, Source, parse
+from irlog.program.syntax import ERROR, Atom, Constant, Location, Statement, Variable, atoms
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Options:
     extras: tuple[Path, ...] = ()
     constants: tuple[tuple[str, str], ...] = ()
     show: tuple[str, ...] = ()
+    given: str = ""
+    """More facts, as text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,14 @@ class Program:
     @property
     def outputs(self) -> list[Predicate]:
         return list(dict.fromkeys([*self.shown, *self.edits, *self.errors]))
+
+    def column_names(self, predicate: Predicate) -> tuple[str, ...]:
+        """As declared, or else as the first rule for the predicate names its variables."""
+        if predicate in self.declarations:
+            return self.declarations[predicate].columns
+        heads = (rule.head for statement in self.statements for rule in statement.rules if rule.head)
+        terms = next((head.arguments for head in heads if head.predicate == predicate), (None,) * predicate.arity)
+        return tuple(term.name if isinstance(term, Variable) else str(index) for index, term in enumerate(terms, 1))
 
     @cached_property
     def demand(self) -> Demand:
@@ -82,7 +92,7 @@ def _join(
         path: _analysis_only(source, vocabulary) if library.is_shipped(path) and path != main else source
         for path, source in gathered
     }
-    sources = files.values()
+    sources = [*files.values(), *([parse(options.given, "given facts")] if options.given else [])]
     statements = [statement for source in sources for statement in source.statements]
     defined = {predicate for statement in statements for predicate in statement.defines}
     declarations = {predicate: each for source in sources for predicate, each in source.declarations.items()}

@@ -36,7 +36,7 @@ Possible: TypeAlias = frozenset[str | Site]
 ENTITIES: Possible = frozenset(SORTS)
 _NOTHING: Possible = frozenset()
 _INT: Possible = frozenset(["int"])
-_DECLARED = {"term": frozenset(["int", "string", "term"])}
+_ANY_TERM: Possible = frozenset(["int", "string", "term"])
 
 
 @lru_cache(maxsize=32)
@@ -47,7 +47,7 @@ def infer_sorts(program: Program) -> Sorts:
 class Sorts:
     def __init__(self, program: Program) -> None:
         self._columns: dict[tuple[Predicate, int], Possible] = {
-            (predicate, index): _DECLARED.get(sort, frozenset([sort]))
+            (predicate, index): _declared(sort, predicate in program.inputs)
             for predicate, declaration in program.declarations.items()
             for index, sort in enumerate(declaration.sorts)
         }
@@ -67,7 +67,7 @@ class Sorts:
 
     def argument(self, possible: Possible, name: str, arity: int, index: int) -> Possible:
         """What may stand in one argument, given what may stand in the place of a whole term."""
-        found = _DECLARED["term"] if "term" in possible else _NOTHING
+        found = _ANY_TERM if "term" in possible else _NOTHING
         for site in possible:
             if not isinstance(site, str) and (site[1].name, len(site[1].arguments)) == (name, arity):
                 found |= self._arguments.get((site, index), _NOTHING)
@@ -140,6 +140,13 @@ class Sorts:
             self._arguments[site, index] = before | possible
             self._changed |= not possible <= before
         return frozenset([site])
+
+
+def _declared(sort: str, is_input: bool) -> Possible:
+    """What a derived relation's `term` column holds is up to its rules."""
+    if sort in ("term", "formula"):
+        return _ANY_TERM if is_input else _NOTHING
+    return frozenset([sort])
 
 
 def describe(possible: Possible) -> str:

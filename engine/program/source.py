@@ -28,7 +28,7 @@ _TOKENS = re.compile(
 )
 _IN_BLOCK_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")
 _DECLARATION = re.compile(r"\s*([a-z_][\w']*)(?:\(([^()]*)\))?\s*(?::(.*))?")
-_COLUMN = re.compile(rf"\s*(\w+)\s*:\s*({'|'.join(SORTS)}|int|string|term)\s*")
+_COLUMN = re.compile(rf"\s*(\w+)\s*:\s*({'|'.join(SORTS)}|int|string|term|formula)\s*")
 
 
 class Declaration(NamedTuple):
@@ -52,8 +52,8 @@ class Source:
     """What `#defined` allows to have no rules."""
 
     @cached_property
-    def defined_names(self) -> set[str]:
-        return {name for statement in self.statements for name, _ in statement.defines}
+    def defines(self) -> set[Predicate]:
+        return set().union(*(statement.defines for statement in self.statements))
 
 
 def read_text(path: Path) -> str:

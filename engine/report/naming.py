@@ -11,7 +11,9 @@ from irlog.facts.entities import Entities
 from irlog.facts.tables import Predicate
 from irlog.facts.terms import SMALLEST, Ground, Symbol, Terms, order, text
 from irlog.graph.columns import Column, distinct
-from irlog.program.sorts import ENTITIES, Possible, Sorts
+from irlog.program.link import Program
+from irlog.program.sorts import ENTITIES, Possible, infer_sorts
+from irlog.report.formulas import formula_text
 
 Cell: TypeAlias = "int | str | tuple[Cell, ...]"
 """A name, a number, a string, a tuple, or the text of any other term."""
@@ -19,8 +21,9 @@ Row: TypeAlias = tuple[Cell, ...]
 
 
 class Naming:
-    def __init__(self, terms: Terms, entities: Entities | None, sorts: Sorts | None) -> None:
-        self._terms, self._entities, self._sorts = terms, entities, sorts
+    def __init__(self, program: Program, terms: Terms, entities: Entities | None) -> None:
+        self._declarations, self._terms, self._entities = program.declarations, terms, entities
+        self._sorts = infer_sorts(program) if entities else None
 
     def rows(self, predicate: Predicate, table: Column) -> list[Row]:
         """In clingo's order of terms, which for ops, values and blocks is program order."""
@@ -29,6 +32,10 @@ class Naming:
         keys, columns = zip(*(self._column(predicate, index, table[:, index]) for index in range(predicate.arity)))
         ordered = np.lexsort(keys[::-1])
         return list(zip(*(column[ordered].tolist() for column in columns)))
+
+    def texts(self, predicate: Predicate, index: int, cells: Column) -> list[str]:
+        """One column's cells, as they are shown."""
+        return list(map(str, self._column(predicate, index, cells)[1].tolist())) if len(cells) else []
 
     def atoms(self, predicate: Predicate, table: Column) -> list[str]:
         """The rows as atoms, in the same order."""
@@ -49,7 +56,9 @@ class Naming:
         terms = [self._terms.decode(cell) for cell in unique.tolist()]
         keys = list(map(order, terms))
         ranks = np.argsort(sorted(range(len(terms)), key=keys.__getitem__))
-        values = np.fromiter((_plain(self._named(term, possible, predicate)) for term in terms), object, len(terms))
+        declared = self._declarations.get(predicate)
+        plain = formula_text if declared and declared.sorts[index] == "formula" else _plain
+        values = np.fromiter((plain(self._named(term, possible, predicate)) for term in terms), object, len(terms))
         where = np.searchsorted(unique, cells)
         return ranks[where], values[where]
 

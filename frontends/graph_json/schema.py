@@ -6,10 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
+from irlog.errors import InputError
+
 VERSION = 1
+FLAGS = ("dont_touch", "unsupported", "static_operands", "osr_entry", "catch_begin")
+"""The attributes that the generic dialect acts on."""
 
 
-class Op(Struct, gc=False):
+class Op(Struct, forbid_unknown_fields=True, gc=False):
     name: str
     kind: str
     operands: tuple[str | None, ...] | None = None
@@ -20,7 +24,7 @@ class Op(Struct, gc=False):
     regions: tuple[list[Block], ...] | None = None
 
 
-class Block(Struct):
+class Block(Struct, forbid_unknown_fields=True):
     name: str
     ops: list[Op] | None = None
     successors: list[str] | None = None
@@ -29,7 +33,7 @@ class Block(Struct):
     attrs: dict[str, Any] | None = None
 
 
-class Function(Struct):
+class Function(Struct, forbid_unknown_fields=True):
     name: str
     blocks: list[Block]
     incasts: list[str] | None = None
@@ -41,8 +45,14 @@ class Type(Struct, forbid_unknown_fields=True):
     shape: tuple[int | str | None, ...] | None = None
 
 
-class Document(Struct):
+class Document(Struct, forbid_unknown_fields=True):
     functions: list[Function]
     version: int | None = None
     dialect: str | None = None
     types: dict[str, str | Type] | None = None
+    annotations: dict[str, dict[str, list[Any]]] | None = None
+
+
+def check_version(version: object) -> None:
+    if version not in (None, VERSION):
+        raise InputError(f"graph JSON version {version!r} is unknown; irlog reads version {VERSION}")

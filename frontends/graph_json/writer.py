@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ _INDENT_UP_TO = 10_000
 
 class JsonOrigin:
     suffixes = (".json",)
+    records = ("annotations", "clusters")
 
     def __init__(self, text: bytes) -> None:
         self._text = text
@@ -34,6 +36,7 @@ class JsonOrigin:
         if document.get("types"):
             gone = {name for name, times in zip(graph.outline.names["value"], graph.definitions.tolist()) if not times}
             document["types"] = {name: type for name, type in document["types"].items() if name not in gone}
+        _update(document, "annotations", graph.annotations_by_name())
         return document
 
     def save(self, graph: Graph, path: Path) -> None:
@@ -49,7 +52,9 @@ class _Editor:
 
     def __init__(self, graph: Graph) -> None:
         values, ops = [*graph.outline.names["value"], None], graph.outline.names["op"]
+        self._clusters = graph.clusters
         self._ops = zip(
+            count(),
             graph.alive.tolist(),
             _named(graph.operands, values),
             _named(graph.results, values),
@@ -59,13 +64,15 @@ class _Editor:
     def edit(self, blocks: list[Any]) -> None:
         for block in blocks:
             kept = []
-            for op, (alive, operands, results, after) in zip(block.get("ops") or (), self._ops):
+            for op, (number, alive, operands, results, after) in zip(block.get("ops") or (), self._ops):
                 for region in op.get("regions") or ():
                     self.edit(region)
                 if alive:
                     _update(op, "operands", operands)
                     _update(op, "results", results)
                     _update(op, "after", after)
+                    if self._clusters:
+                        _assign(op, self._clusters.name_of(number))
                     kept.append(op)
             if block.get("ops"):
                 block["ops"] = kept
@@ -76,9 +83,14 @@ def _named(lists: Lists, names: list[Any]) -> Iterator[list[Any]]:
     return (items[start : start + size] for start, size in zip(lists.starts.tolist(), lists.lengths.tolist()))
 
 
-def _update(entity: dict[str, Any], field: str, names: list[Any]) -> None:
-    if names or entity.get(field):
-        entity[field] = names
+def _assign(op: dict[str, Any], cluster: str | None) -> None:
+    others = {name: value for name, value in (op.get("attrs") or {}).items() if name != "cluster"}
+    _update(op, "attrs", others if cluster is None else others | {"cluster": cluster})
+
+
+def _update(entity: dict[str, Any], field: str, content: object) -> None:
+    if content or entity.get(field):
+        entity[field] = content
 
 
 def describe(graph: Graph) -> JsonOrigin:

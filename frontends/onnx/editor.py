@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from irlog.frontends.onnx.outlining import Holder, Outliner
 from irlog.frontends.onnx.proto import pb
 from irlog.frontends.onnx.scopes import Body, Scope, initializer_name, subgraphs
 from irlog.graph.model import Graph
 
 
 class Editor:
-    def __init__(self, first: Graph, graph: Graph, tops: list[Scope]) -> None:
+    def __init__(self, first: Graph, graph: Graph, tops: list[Scope], outliner: Outliner | None) -> None:
+        self._outliner = outliner
         self._graph = graph
         self._alive = graph.alive.tolist()
         self._rewired, self._renamed = (
@@ -35,7 +37,7 @@ class Editor:
         self._names = [*names, ""]
         self._local = {unique: name for top in tops for scope in top.walk() for name, unique in scope.values.items()}
 
-    def edit(self, body: Body, scope: Scope, outer: Mapping[str, Sequence[str]]) -> None:
+    def edit(self, body: Body, scope: Scope, outer: Mapping[str, Sequence[str]], holder: Holder) -> None:
         """`outer` gives, for each name, the values that it stands for in the enclosing scopes."""
         # A value of this scope must not hide, or redefine, one that an edit has brought into its reach.
         hiding = (
@@ -67,7 +69,7 @@ class Editor:
                     **{name: (*outer.get(name, ()), unique) for name, unique in scope.values.items()},
                 }
                 for (_, subgraph), (_, region) in zip(subgraphs(proto.attribute), node.regions):
-                    self.edit(subgraph, region, inner)
+                    self.edit(subgraph, region, inner, holder)
         _keep(body.node, [node.index for node in scope.nodes if self._alive[node.op]])
         _keep(
             body.value_info,
@@ -77,6 +79,8 @@ class Editor:
             self._edit_initializers(body, scope)
             for info in (*body.input, *body.output, *body.value_info) if renames else ():
                 info.name = renames.get(info.name, info.name)
+        if self._outliner:
+            self._outliner.outline(body, [node.op for node in scope.nodes if self._alive[node.op]], holder)
 
     def _edit_initializers(self, body: pb.GraphProto, scope: Scope) -> None:
         fields: list[Sequence[pb.TensorProto | pb.SparseTensorProto]] = [body.initializer, body.sparse_initializer]

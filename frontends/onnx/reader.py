@@ -113,6 +113,8 @@ class _Reader:
         for attribute in node.attributes:
             if not node.regions or attribute.name not in attrs:
                 attrs[attribute.name] = self._attributes.value(attribute)
+            if attribute.ref_attr_name:
+                attrs["refers_to_attribute"] = True
         if self._pin_all or (self._pinned and not self._pinned.isdisjoint(node.outputs)):
             attrs["dont_touch"] = True
         try:

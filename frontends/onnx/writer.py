@@ -10,8 +10,9 @@ from irlog.errors import OutputError
 from irlog.files import replacing
 from irlog.frontends.onnx.editor import Editor
 from irlog.frontends.onnx.external import ExternalData, move_out, tensors_in
+from irlog.frontends.onnx.outlining import Outliner
 from irlog.frontends.onnx.proto import pb
-from irlog.frontends.onnx.scopes import Body, Scope
+from irlog.frontends.onnx.scopes import Scope
 from irlog.graph.model import Graph
 
 PROTOBUF_LIMIT = 2**31 - 1
@@ -22,6 +23,7 @@ class OnnxOrigin:
     """Keeps the main graph's initializers apart from the model, so that saving need not copy them all."""
 
     suffixes = (".onnx",)
+    records = ("clusters",)
 
     def __init__(self, model: pb.ModelProto, tops: list[Scope], external: ExternalData, first: Graph) -> None:
         self._model, self._tops, self._external, self._first = model, tops, external, first
@@ -53,10 +55,13 @@ class OnnxOrigin:
     def _edited(self, graph: Graph) -> tuple[pb.ModelProto, list[pb.TensorProto]]:
         model = pb.ModelProto()
         model.CopyFrom(self._model)
-        editor = Editor(self._first, graph, self._tops)
-        bodies: list[Body] = [model.graph, *model.functions]
-        for body, scope in zip(bodies, self._tops):
-            editor.edit(body, scope, {})
+        outcasts = graph.functions[0].outcasts
+        if outcasts != self._tops[0].outputs:
+            _set_outputs(model, self._weights, outcasts)
+        editor = Editor(self._first, graph, self._tops, Outliner(model, graph.clusters) if graph.clusters else None)
+        for function, scope in zip(model.functions[:], self._tops[1:]):
+            editor.edit(function, scope, {}, function)
+        editor.edit(model.graph, self._tops[0], {}, model)
         weights = []
         for placeholder in model.graph.initializer:
             weight, name = self._weights[placeholder.dims[0]], placeholder.name
@@ -65,8 +70,6 @@ class OnnxOrigin:
                 weight, placeholder.name = placeholder, name
             weights.append(weight)
         del model.graph.initializer[:]
-        if (outcasts := graph.functions[0].outcasts) != self._tops[0].outputs:
-            _set_outputs(model, weights, outcasts, self._model.graph)
         return model, weights
 
 
@@ -103,11 +106,9 @@ def _header(field: int, size: int) -> bytes:
     return bytes([field << 3 | 2]) + (UInt64Value(value=size).SerializeToString()[1:] or b"\0")
 
 
-def _set_outputs(
-    model: pb.ModelProto, weights: Sequence[pb.TensorProto], names: Sequence[str], original: pb.GraphProto
-) -> None:
+def _set_outputs(model: pb.ModelProto, weights: Sequence[pb.TensorProto], names: Sequence[str]) -> None:
     """An output must have a type. Where the model records none, ONNX's shape inference finds it."""
-    infos = {info.name: info for info in (*original.value_info, *original.input, *original.output)}
+    infos = {info.name: info for info in (*model.graph.value_info, *model.graph.input, *model.graph.output)}
     del model.graph.output[:]
     if not infos.keys() >= set(names):
         from onnx.helper import make_tensor_value_info
@@ -115,6 +116,7 @@ def _set_outputs(
 
         light = pb.ModelProto()
         light.CopyFrom(model)
+        del light.graph.initializer[:]
         for weight in weights:
             info = infos.setdefault(weight.name, make_tensor_value_info(weight.name, weight.data_type, weight.dims))
             if weight.data_location or len(weight.raw_data) > _SMALL_TENSOR:

@@ -2,17 +2,25 @@
 % A class is a nested term, built by folding over the op's inputs. Keep classes out of `#show`, and do not
 % compare them with `<`: they can be as deep as the graph.
 
+#include "commuting.lp".
+
 %! op_class(Op: op, Class: term): Ops of one class compute the same.
 %! value_number(Value: value, Number: term): Values of one number are equal wherever both are in scope.
 %! comparable_op(Op: op): It may share its class with others.
 
 comparable_op(Op) :- op(Op), not unrepeatable_op(Op), not left_alone(Op), not closes_cycle(Op).
 
-prefix(Op, 0, Signature) :- comparable_op(Op), op_signature(Op, Signature, _).
+prefix(Op, 0, Signature) :- comparable_op(Op), op_signature(Op, Signature, _), not swapped_op(Op).
 prefix(Op, Position + 1, reads(Prefix, Number)) :-
     prefix(Op, Position, Prefix), op_input(Op, Position, Value), value_number(Value, Number).
 prefix(Op, Position + 1, has(Prefix, Class)) :-
     prefix(Op, Position, Prefix), op_part(Op, Position, Other), op_class(Other, Class).
+
+% A commutative op may start with its second operand.
+second_first(Op, Signature, Second) :- swapped_op(Op), op_signature(Op, Signature, _), op_input(Op, 1, Second).
+half_swapped(Op, reads(Signature, Number), First) :-
+    second_first(Op, Signature, Second), value_number(Second, Number), op_input(Op, 0, First).
+prefix(Op, 2, reads(Prefix, Number)) :- half_swapped(Op, Prefix, First), value_number(First, Number).
 
 op_class(Op, Class)    :- prefix(Op, Length, Class), op_signature(Op, _, Length).
 op_class(Op, only(Op)) :- op(Op), not comparable_op(Op).

@@ -5,9 +5,11 @@ identity_op(Op) :- kind(Op, "Identity").
 
 pure(Op)        :- kind(Op, "Initializer").
 keeps_names(Op) :- kind(Op, "Initializer").
+constant_op(Op) :- kind(Op, ("Constant"; "Initializer")).
 
 % A call of a local function is as pure as the function's body.
-pure(Op) :- op_callee(Op, _).
+pure(Op)             :- op_callee(Op, _).
+inherits_effects(Op) :- op_callee(Op, _).
 
 % Random draws.
 effectful(Op) :- kind(Op, ("Bernoulli"; "Multinomial"; "RandomNormal"; "RandomNormalLike")).
@@ -26,6 +28,11 @@ reads_only(Op) :- kind(Op, ("DequantizeLinear"; "DequantizePacked")).
 % Gradient names the values that it reads in attributes, where edits cannot follow them.
 dont_touch(Op) :- kind(Gradient, "ai.onnx.preview.training::Gradient"), op_function(Gradient, Function),
                   op_function(Op, Function).
+
+% A cluster becomes a function, which has no initializers, no attributes to refer to, and names of its own.
+never_clustered(Op) :- kind(Op, "Initializer").
+unsupported_op(Op)  :- attr(Op, "refers_to_attribute", true).
+unsupported_op(Op)  :- dont_touch(Op).
 
 pure_kind(
     "Abs"; "Acos"; "Acosh"; "Add"; "AffineGrid"; "And"; "ArgMax"; "ArgMin"; "Asin"; "Asinh"; "Atan"; "Atanh";

@@ -31,7 +31,7 @@ def test_a_copy_of_a_shipped_file_works(write, solver):
 def test_a_declared_relation_can_be_extended_and_a_helper_is_private(write, solver):
     extended = write("extended.lp", '#include "liveness". live(Op) :- op_name(Op, "a"). #show dead/1.')
     clashing = write(
-        "clashing.lp", '#include "cse". member(1, 2, 3, 4). unknown_op(5). #show member/4. #show duplicate/2.'
+        "clashing.lp", '#include "cse". member(1, 2, 3, 4). sealed_value(5). #show member/4. #show duplicate/2.'
     )
     assert irlog.analyze(SOURCE, extended, solver).relations == {"dead": []}
     assert irlog.analyze(SOURCE, clashing, solver).relations == {"member": [(1, 2, 3, 4)], "duplicate": [("b", "a")]}
