@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, count
+from pathlib import Path
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class Builder:
     ['x']
     """
 
-    def __init__(self, dialect: str = "generic") -> None:
+    def __init__(self, dialect: str | Path = "generic") -> None:
         self._dialect = dialect
         self._open: list[_Region] = []
         self._functions: list[str] = []

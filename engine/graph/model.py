@@ -43,7 +43,8 @@ class Origin(Protocol):
 class Outline:
     """All of a graph that edits leave alone."""
 
-    dialect: str
+    dialect: str | Path
+    """The name of a shipped dialect, or the path of a dialect file."""
     names: Mapping[str, list[str]]
     """By sort: op, value, block and function."""
 

@@ -1,12 +1,15 @@
 """Finding rule files: the user's own, and those that ship with irlog."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
-import irlog.rules
 from irlog.errors import InputError, RuleError
 from irlog.program.syntax import Location
 
-SHIPPED = Path(next(iter(irlog.rules.__path__)))
+# `rules` holds no Python, so not every kind of install can import it. It always lies beside `frontends`.
+_FRONTENDS = find_spec("irlog.frontends")
+assert _FRONTENDS and _FRONTENDS.origin
+SHIPPED = Path(_FRONTENDS.origin).parent.with_name("rules")
 SCHEMA = SHIPPED / "schema.lp"
 EDITS = SHIPPED / "common" / "edits.lp"
 EFFECTS = SHIPPED / "common" / "effects.lp"
@@ -33,7 +36,10 @@ def find_pass(rules: str | Path) -> Path:
     return Path(rules)
 
 
-def find_dialect(name: str) -> Path:
+def find_dialect(name: str | Path) -> Path:
+    """A frontend from another package gives the path of its own file."""
+    if isinstance(name, Path):
+        return name
     dialects = {path.stem: path for path in (SHIPPED / "dialects").glob("*.lp")}
     if name.lower() not in dialects:
         raise InputError(f"unknown dialect {name!r}; the dialects are {', '.join(sorted(dialects))}")

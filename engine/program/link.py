@@ -68,10 +68,10 @@ class Program:
         return demand | {predicate: {} for predicate in self.outputs if predicate in self.inputs}
 
 
-def link(rules: str | Path, schema: str | Mapping[str, int | None], options: Options) -> Program:
+def link(rules: str | Path, schema: str | Path | Mapping[str, int | None], options: Options) -> Program:
     """`schema` is a graph's dialect, or the arities of an input that is relations already."""
     main = library.find_pass(rules)
-    if isinstance(schema, str):
+    if isinstance(schema, str | Path):
         files = gather(
             [library.SCHEMA, library.EDITS, library.EFFECTS, library.find_dialect(schema), main, *options.extras]
         )
