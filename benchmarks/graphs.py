@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
 import irlog
@@ -52,3 +53,49 @@ def saved(make: Callable[[int], irlog.Graph], size: int, work: Path) -> Path:
     if not path.exists():
         irlog.analyze(make(size), []).save(path)
     return path
+
+
+def conditionals(size: int) -> irlog.Graph:
+    """One condition for each 100 ops, in Switch/Merge branches nested up to four deep. One op in 20 is unsupported."""
+    rng, builder, numbers = random.Random(size), irlog.Builder(), count()
+    conditions = [f"c{number}" for number in range(size // 100)]
+    unused = list(conditions)
+
+    def add(kind: str, operands: list[str], results: int = 1, **attrs: object) -> list[str]:
+        number = next(numbers)
+        builder.op(f"n{number}", kind, operands, made := [f"v{number}.{index}" for index in range(results)], attrs)
+        return made
+
+    def branch(values: list[str], depth: int) -> str:
+        for _ in range(36):
+            far = add("const", [])[0] if rng.random() < 0.1 else rng.choice(rng.choice([values[-9:], values]))
+            flags = {"unsupported": True} if rng.random() < 0.05 else {}
+            values += add("f", [rng.choice(values[-4:]), far], **flags)  # type: ignore[arg-type]
+        if unused and (not depth or (depth < 4 and rng.random() < 0.5)):
+            sides = add("switch", [values[-1], unused.pop()], 2)
+            values += add("merge", [branch([side], depth + 1) for side in sides])
+        return values[-1]
+
+    with builder.function("main", ["x", *conditions], ["y"]):
+        values = ["x"]
+        while unused:
+            branch(values, 0)
+        builder.op("last", "f", values[-1:], ["y"])
+    return builder.build()
+
+
+def control_flow(size: int) -> irlog.Graph:
+    """Blocks with no ops: loops nested up to four deep, with branches and early exits."""
+    rng, builder, loops = random.Random(size), irlog.Builder(), list[int]()
+    with builder.function("main"):
+        for block in range(size):
+            successors, roll = [block + 1], rng.random()
+            if roll < 0.1 and len(loops) < 4:
+                loops.append(block)
+            elif roll < 0.22 and loops:
+                successors.append(loops.pop())
+            elif roll < 0.25 and loops:
+                successors.append(size)
+            builder.block(f"b{block}", [f"b{successor}" for successor in successors])
+        builder.block(f"b{size}")
+    return builder.build()

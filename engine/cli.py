@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from irlog.api import analyze
+from irlog.api import analyze, load
 from irlog.clock import Clock
+from irlog.equivalence import QUESTIONS, Query, query_facts
 from irlog.errors import InputError, IrlogError, UsageError
 from irlog.program import library
 from irlog.report.printers import PRINTERS, printable
@@ -64,14 +65,22 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _process(name: str, target: Path | None, label: str, arguments: argparse.Namespace) -> None:
     clock = Clock()
     with progress(label, clock):
+        source: object = name
+        given = None
+        if arguments.compare:
+            with clock.stage("read"):
+                source = graph = load(name)
+            id_map = dict(arguments.map) if arguments.map or arguments.deep else None
+            given = query_facts(graph, [Query(a, b, id_map, each) for a, b in arguments.compare for each in QUESTIONS])
         result = analyze(
-            name,
+            source,
             arguments.rules,
             arguments.solver,
             show=arguments.show,
             constants=dict(arguments.constants),
             with_rules=arguments.with_rules,
             outputs=arguments.outputs,
+            given=given,
             clock=clock,
         )
         if target:
@@ -101,11 +110,11 @@ def _complain(error: IrlogError, about: str = "") -> int:
     return error.status
 
 
-def _constant(text: str) -> tuple[str, str]:
+def _pair(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
-    return name.strip(), value
+    return name.strip(), value.strip()
 
 
 def _names(text: str) -> list[str]:
@@ -135,7 +144,7 @@ def _parser() -> argparse.ArgumentParser:
         dest="constants",
         action="append",
         default=[],
-        type=_constant,
+        type=_pair,
         metavar="NAME=VALUE",
         help="set a #const",
     )
@@ -150,4 +159,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--outputs", action="extend", type=_names, metavar="NAME,...", help="the values to keep as outcasts")
     add("--format", type=str.lower, choices=PRINTERS, default="table", help="how to report (default: table)")
     add("--solver", type=str.lower, choices=SOLVERS, default="auto", help="default: auto, by the input's size")
+    add = parser.add_argument_group("questions for --rules equivalence").add_argument
+    add("--compare", nargs=2, action="append", metavar=("A", "B"), help="two ops or two blocks; may be repeated")
+    add("--deep", action="store_true", help="compare operands by their producers")
+    add(
+        "--map", action="append", default=[], type=_pair, metavar="LEFT=RIGHT", help="pair two operands; implies --deep"
+    )
     return parser

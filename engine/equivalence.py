@@ -9,6 +9,8 @@ from irlog.errors import UsageError, suggestion
 from irlog.facts.terms import Symbol
 from irlog.graph.model import Graph
 
+QUESTIONS = ("same_statements", "same_value")
+
 
 class Query(NamedTuple):
     """With no `id_map`, operands from outside must be the very same. With one, even an empty one, those that

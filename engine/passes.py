@@ -6,18 +6,19 @@ from irlog.clock import Clock
 from irlog.edits.apply import apply
 from irlog.edits.grouping import clustered
 from irlog.edits.plan import read_plan
-from irlog.errors import GraphFaultError, PlanError
+from irlog.errors import GraphFaultError, PlanError, UsageError
 from irlog.facts.tables import Facts, FactSource, Predicate, Tables
 from irlog.graph.model import Graph
 from irlog.lowering import Lowering
 from irlog.program.link import Program
-from irlog.program.syntax import SHOWN
+from irlog.program.syntax import SHOWN, USAGE_ERROR
 from irlog.report.naming import Naming, Row
 from irlog.solvers import Solver, choose
 
 MAX_IDLE_ROUNDS = 1000
 """How many rounds in a row may change the graph without making it smaller."""
 ASSIGN_CLUSTER, CONTRACT_EDGE = Predicate("assign_cluster", 2), Predicate("contract_edge", 3)
+REPORT_TREE = Predicate("report_tree", 3)
 _ERRORS_LISTED = 5
 
 
@@ -29,6 +30,10 @@ class PassResult:
     """What the pass found in the graph as it came in, or after the last round if it gathers groups."""
     headings: dict[str, tuple[str, ...]] = field(repr=False)
     """The names of each relation's columns."""
+    tree: list[Row] | None = field(repr=False)
+    """The rows of `report_tree`, if the rules draw one."""
+    asked: tuple[str, ...] = field(repr=False)
+    """The relations that the caller asked for."""
 
 
 def run_on_facts(program: Program, source: FactSource, solver: str, clock: Clock) -> PassResult:
@@ -85,7 +90,8 @@ def _solve(program: Program, solver: Solver, facts: Facts, naming: Naming, clock
     if faults:
         listed = ", ".join(faults[:_ERRORS_LISTED])
         more = f", and {len(faults) - _ERRORS_LISTED} more" if len(faults) > _ERRORS_LISTED else ""
-        raise GraphFaultError(f"{program.name} reports {listed}{more}")
+        misused = any(fault.startswith(USAGE_ERROR) for fault in faults)
+        raise (UsageError if misused else GraphFaultError)(f"{program.name} reports {listed}{more}")
     return answer
 
 
@@ -96,5 +102,6 @@ def _report(program: Program, solver: Solver, answer: Tables, naming: Naming, cl
             relations.setdefault(predicate.name.removeprefix(SHOWN), []).extend(
                 naming.rows(predicate, answer[predicate])
             )
+    tree = naming.rows(REPORT_TREE, answer[REPORT_TREE]) if REPORT_TREE in program.edits else None
     headings = {each.name.removeprefix(SHOWN): program.column_names(each) for each in program.shown}
-    return PassResult(program.name, solver.name, relations, headings)
+    return PassResult(program.name, solver.name, relations, headings, tree, program.asked)

@@ -23,6 +23,6 @@ cluster(Op, Group) :- clusterable_op(Op), op_group(Op, Group), not too_small(Gro
 
 assign_cluster(Op, Group) :- cluster(Op, Group).
 
-error(min_size_must_be_a_number(min_size)) :- min_size >= ().
+usage_error("min_size must be a number") :- min_size >= ().
 
 #show cluster/2.

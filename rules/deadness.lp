@@ -10,15 +10,16 @@
 %! refused(Source: op, Target: op, Reason: term): It might.
 %! equally_alive(Source: op, Target: op): A contractible edge whose ends have the same predicate.
 %! cluster_edge(Source: op, Target: op): An edge between two supported ops of one block.
+%! op_feeds(Source: op, Target: op): The target uses a result of the source, or has it as a control input.
 
-flows(Source, Target) :- op_use(Target, _, Value), result(Source, _, Value).
-flows(Source, Target) :- control_input(Target, Source).
+op_feeds(Source, Target) :- op_use(Target, _, Value), result(Source, _, Value).
+op_feeds(Source, Target) :- control_input(Target, Source).
 
 supported_in(Op, Block)        :- clusterable_op(Op), op_block(Op, Block).
 offered(Source, Target, Block) :- leaves(_, Source, Target), supported_in(Source, Block).
 cluster_edge(Source, Target)   :- offered(Source, Target, Block), supported_in(Target, Block).
 
-from_group(Group, Source, Target) :- flows(Source, Target), op_group(Source, Group).
+from_group(Group, Source, Target) :- op_feeds(Source, Target), op_group(Source, Group).
 leaves(Group, Source, Target)     :- from_group(Group, Source, Target), not op_group(Target, Group).
 
 % A group is alive when its members that can be dead are.

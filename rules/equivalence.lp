@@ -90,9 +90,9 @@ first_difference(Query, Left, Right, kind) :- first_place(Query, Left, Right), m
 first_difference(Query, Left, Right, Why) :-
     first_place(Query, Left, Right), not mismatch(Query, Left, Right, kind), Why = #min { Each : mismatch(Query, Left, Right, Each) }.
 
-error(not_two_ops_or_two_blocks(Left, Right)) :-
+usage_error(not_two_ops_or_two_blocks(Left, Right)) :-
     query(Query, _, Left, Right), not asked_ops(Query, _, _), not asked_blocks(Query, _, _).
-error(no_such_question(Mode)) :- query(_, Mode, _, _), Mode != same_statements, Mode != same_value.
+usage_error(no_such_question(Mode)) :- query(_, Mode, _, _), Mode != same_statements, Mode != same_value.
 
 #show answer/5.
 #show first_difference/4.

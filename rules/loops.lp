@@ -3,7 +3,7 @@
 % The one block that may leave a loop: `header`, the latch (`backedge`), or any (`all`).
 #const exit_point = all.
 
-error(exit_point_must_be_all_header_or_backedge(exit_point)) :-
+usage_error("exit_point must be one of all, header, backedge") :-
     exit_point != all, exit_point != header, exit_point != backedge.
 
 %! latch(Block: block, Header: block): Its edge to the header goes back, to a block on the search's stack.
@@ -64,6 +64,19 @@ objection(Header, 8, declined)     :- declined_loop(Name), block_name(Header, Na
 %! rejected(Header: block, Reason: term): It may not.
 accepted(Header)         :- loop(Header), not objection(Header, _, _).
 rejected(Header, Reason) :- objection(Header, Rank, Reason), Rank = #min { Each : objection(Header, Each, _) }.
+
+% People see a tree for each function.
+under(Header, Parent)   :- loop_parent(Header, Parent).
+under(Header, Function) :- loop(Header), not loop_parent(Header, _), block_function(Header, Function).
+
+detail(Header, accepted)           :- accepted(Header).
+detail(Header, rejected)           :- rejected(Header, _).
+detail(Header, because(Reason))    :- rejected(Header, Reason).
+detail(Header, blocks(Count))      :- loop(Header), Count = #count { Block : in_loop(Block, Header) }.
+detail(Header, latch(Block))       :- latch(Block, Header).
+detail(Header, exit(Block, Outer)) :- outer_block(Block, Header, Outer).
+
+report_tree(Header, Parent, Detail) :- under(Header, Parent), detail(Header, Detail).
 
 #show loop/1.
 #show in_loop/2.

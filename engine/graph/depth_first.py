@@ -15,7 +15,7 @@ def depth_first(outline: Outline) -> tuple[Column, Column, Column]:
     targets = np.concatenate([entries, edges.items]).tolist()
     flow: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
     flow.add_nodes_from([None] * (root + 1))
-    flow.add_edges_from_no_data(list(zip(sources, targets))[::-1])  # The search takes the newest edge first.
+    flow.add_edges_from_no_data(list(zip(sources, targets)))
     tree = list(rustworkx.digraph_dfs_edges(flow, root))
     size = [1] * (root + 1)
     for parent, child in reversed(tree):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from irlog.program import library
 from irlog.program.source import Source, parse, read_text
-from irlog.program.syntax import ERROR
+from irlog.program.syntax import ERROR, USAGE_ERROR
 
 
 def gather(paths: Iterable[Path]) -> dict[Path, Source]:
@@ -32,7 +32,7 @@ def gather(paths: Iterable[Path]) -> dict[Path, Source]:
 def _with_private_helpers(sources: dict[Path, Source]) -> dict[Path, Source]:
     """Shipped files, with their undeclared predicates renamed where another file defines the same name."""
     shipped = list(filter(library.is_shipped, sources))
-    public = {ERROR, *(name for path in shipped for name, _ in sources[path].declarations)}
+    public = {ERROR, USAGE_ERROR, *(name for path in shipped for name, _ in sources[path].declarations)}
     renamed = {}
     for path in shipped:
         elsewhere = set().union(*(source.defines for other, source in sources.items() if other != path))

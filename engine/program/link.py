@@ -15,7 +15,7 @@ from irlog.program.constants import Constants
 from irlog.program.dependencies import relevant
 from irlog.program.includes import gather
 from irlog.program.source import Declaration, Source, parse
-from irlog.program.syntax import ERROR, Atom, Constant, Location, Statement, Variable, atoms
+from irlog.program.syntax import ERROR, USAGE_ERROR, Atom, Constant, Location, Statement, Variable, atoms
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Program:
     known: frozenset[str]
     """The name of every predicate that could be shown."""
     shown: Sequence[Predicate]
+    asked: tuple[str, ...]
+    """The names of those that the caller added."""
     edits: Sequence[Predicate]
     errors: Sequence[Predicate]
 
@@ -119,7 +121,7 @@ def _join(
         shown += [predicate for predicate in sorted(known) if {predicate.name, str(predicate)} & {*options.show}]
     elif all(source.shows is None for source in sources):
         shown = sorted(set().union(*(statement.defines for statement in files[main].statements)))
-    errors = sorted(predicate for predicate in defined if predicate.name == ERROR)
+    errors = sorted(predicate for predicate in defined if predicate.name in (ERROR, USAGE_ERROR))
     constants = Constants([source.constants for source in sources], dict(options.constants))
     return Program(
         name=name,
@@ -129,6 +131,7 @@ def _join(
         inputs=frozenset(inputs),
         known=frozenset(name for predicate in known for name in (predicate.name, str(predicate))),
         shown=list(dict.fromkeys(shown)),
+        asked=tuple(name.partition("/")[0] for name in options.show),
         edits=edits,
         errors=errors,
     )

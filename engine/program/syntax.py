@@ -122,7 +122,7 @@ class Statement:
         return {rule.head.predicate for rule in self.rules if rule.head}
 
 
-ERROR = "error"
+ERROR, USAGE_ERROR = "error", "usage_error"
 SHOWN = "_shown_"
 """In front of the name of a relation that stands for `#show term : body.`"""
 

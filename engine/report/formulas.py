@@ -18,8 +18,8 @@ def formula_text(term: Ground, binding: int = 0) -> str:
             return "!" + formula_text(inner, 2)
         case Symbol("more", ()):
             return "..."
-        case Symbol(name, (inner,)):
-            return f"{name}({formula_text(inner)})"
+        case Symbol(name, arguments) if arguments:
+            return f"{name}({', '.join(map(formula_text, arguments))})"
         case str() if _PLAIN_NAME.fullmatch(term) and term not in ("true", "false"):
             return term
         case _:

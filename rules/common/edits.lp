@@ -1,4 +1,4 @@
-% What any rule file may derive to change the graph, or to stop.
+% What any rule file may derive to change the graph or its report. Including a shipped file brings none of these.
 
 %! delete(Op: op): Remove the op, with all that it holds.
 %! replace(Value: value, With: value): Every use of the value uses the other. An output's name moves along.
@@ -12,3 +12,6 @@
 %! keep_apart(Earlier: op, Later: op): The same, and the two may not share a group.
 %! ignore_order(Earlier: op, Later: op): Groups need not respect this edge, which goes round a loop.
 %! assign_cluster(Op: op, Id: term): The op's cluster in the output. It counts in the round that changes nothing else.
+
+% For people.
+%! report_tree(Node: term, Parent: term, Detail: formula): The table format draws this tree, and not the `#show`s.

@@ -88,7 +88,7 @@ def test_several_inputs_go_to_a_folder_and_a_bad_one_costs_only_itself(write, cl
         ("g.json", SOURCE, 'delete(Op) :- kind(Op, "neg").', 1, 'delete("b") removes the value "b", which the op "s"'),
         ("g.json", SOURCE, 'error("no prints", Op) :- kind(Op, "print").', 1, 'error("no prints","s")'),
         ("g.json", SOURCE, ":- op(_).", 1, "no answer set"),
-        ("g.txt", "", "", 2, "irlog reads .json"),
+        ("g.txt", "", "", 2, ".json, "),
     ],
     ids=range(7),
 )
