@@ -1,0 +1,175 @@
+"""xDSL's parser of attributes and types, made exact: what it would refuse, round or expand is kept as text."""
+
+import math
+import re
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from xdsl.context import Context
+from xdsl.dialects import builtin, get_all_dialects
+from xdsl.ir import Attribute, BuiltinAttribute, Data, TypeAttribute
+from xdsl.parser import AttrParser, Parser
+from xdsl.printer import Printer
+from xdsl.utils.mlir_lexer import MLIRTokenKind, StringLiteral
+
+from irlog.errors import InputError
+from irlog.frontends.mlir.attributes import FEW_ELEMENTS
+from irlog.frontends.mlir.scanning import fault, group_end, next_start, squeezed, term_end
+
+_T = TypeVar("_T")
+_A = TypeVar("_A", bound=Attribute)
+_ELEMENTS = ("dense", "dense_resource", "sparse")
+_COMPOSITE = ("[", "{", "(")
+_HEX = re.compile(r"\b0[xX]")
+_QUIET_NAN = 0x7FF8 << 48
+
+
+@dataclass(frozen=True)
+class Verbatim(Data[str], BuiltinAttribute, TypeAttribute):
+    """An attribute or a type, as its text."""
+
+    name = "irlog.verbatim"
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> str:
+        return parser.parse_str_literal()
+
+    def print_parameter(self, printer: Printer) -> None:
+        printer.print_string(self.data)
+
+    def print_builtin(self, printer: Printer) -> None:
+        self.print_parameter(printer)
+
+
+class LiteralParser(Parser):
+    def __init__(self, text: str) -> None:
+        context = Context()
+        for name, dialect in get_all_dialects().items():
+            context.register_dialect(name, dialect)
+        super().__init__(context, text)
+        self.text = text
+        self.in_literal = False
+        self._dialect_literals: dict[str, Attribute] = {}
+
+    def seek(self, position: int) -> None:
+        self._resume_from(position)
+
+    def parse_optional_location(self) -> builtin.LocationAttr | None:
+        """A location is passed over, since it never tells two ops apart and is never rewritten."""
+        if self._current_token.text != "loc":
+            return None
+        self.seek(term_end(self.text, self.pos))
+        return builtin.UnknownLoc()
+
+    def parse_optional_str_literal(self) -> str | None:
+        """To xDSL, a string with an escaped character beyond ASCII is bytes, which cannot name anything."""
+        if self._current_token.kind is MLIRTokenKind.BYTES_LIT:
+            with suppress(UnicodeDecodeError):
+                text = StringLiteral.from_span(self._current_token.span).string_contents
+                self._consume_token()
+                return str(text)
+        return super().parse_optional_str_literal()
+
+    def parse_optional_type(self) -> TypeAttribute | None:
+        if self.text.startswith("!", self.pos):
+            return cast(TypeAttribute, self._of_dialect())
+        return self._leniently(super().parse_optional_type, typed=False)
+
+    def parse_optional_attribute(self) -> Attribute | None:
+        word, start = self._current_token.text, self.pos
+        if word.startswith(("#", "!")):
+            return self._of_dialect()
+        if word in ("loc", "distinct"):
+            return self._verbatim(start, typed=False)
+        if word in _ELEMENTS:
+            return self._elements()
+        found = self._leniently(super().parse_optional_attribute, typed=True)
+        if isinstance(found, builtin.StringAttr | builtin.BytesAttr) and self.text.startswith(":", self.pos):
+            return self._verbatim(start, typed=True) if self.in_literal else found
+        if isinstance(found, builtin.FloatAttr) and math.isnan(found.value.data) and found.type.bitwidth < 64:
+            # Widening would lose whether a NaN signals, so its bits become the payload of another.
+            (number,) = struct.unpack("d", struct.pack("Q", _QUIET_NAN | int(word, 16)))
+            return builtin.FloatAttr.new([builtin.FloatData(number), found.type])
+        return found
+
+    def parse_optional_dictionary_attr_dict(self) -> dict[str, Attribute]:
+        return self._inside(super().parse_optional_dictionary_attr_dict)
+
+    def parse_optional_properties_dict(self) -> dict[str, Attribute]:
+        return self._inside(super().parse_optional_properties_dict)
+
+    def parse_alias(self) -> None:
+        name = self._consume_token().text
+        if name in self.attribute_aliases:
+            self.raise_error(f"{name} is defined twice")
+        self.parse_punctuation("=", " after an alias")
+        self.attribute_aliases[name] = self._inside(self.parse_attribute)
+
+    def _inside(self, parse: Callable[[], _T]) -> _T:
+        was, self.in_literal = self.in_literal, True
+        try:
+            return parse()
+        finally:
+            self.in_literal = was
+
+    def _leniently(self, parse: Callable[[], _A | None], *, typed: bool) -> _A | None:
+        start = self.pos
+        try:
+            return self._inside(parse)
+        except (InputError, RecursionError):
+            raise
+        except Exception:  # xDSL says in many ways that it lacks something.
+            if self.text.startswith(_COMPOSITE, start):
+                raise
+            return cast(_A, self._verbatim(start, typed=typed))
+
+    def _verbatim(self, start: int, *, typed: bool) -> Verbatim:
+        end = term_end(self.text, start, typed=typed)
+        self.seek(end)
+        return Verbatim(squeezed(self.text[start:end]))
+
+    def _of_dialect(self) -> Attribute:
+        """An alias, or a dialect's attribute or type. Custom syntax needs xDSL's own class for it, if there is one."""
+        start = self.pos
+        end = term_end(self.text, start, typed=self.in_literal and self.text[start] == "#")
+        text = self.text[start:end]
+        if "." not in text and "<" not in text:
+            if text not in self.attribute_aliases:
+                raise fault(self.text, start, f"the alias {text} is not defined")
+            found = self.attribute_aliases[text]
+        elif text in self._dialect_literals:
+            found = self._dialect_literals[text]
+        else:
+            is_type = text[0] == "!"
+            parsed = self._leniently(
+                super().parse_optional_type if is_type else super().parse_optional_attribute, typed=False
+            )
+            whole = parsed is not None and self.pos == next_start(self.text, end)
+            exact = whole and (is_type or str(parsed).split() == text.split())
+            found = self._dialect_literals[text] = parsed if parsed is not None and exact else Verbatim(squeezed(text))
+        self.seek(end)
+        return found
+
+    def _elements(self) -> Attribute:
+        """xDSL reads hexadecimal elements as numbers, not bits, and spells out a splat of any size."""
+        start, word = self.pos, self._consume_token().text
+        if not self.text.startswith("<", self.pos):
+            self.raise_error(f"'<' expected after {word}")
+        end = group_end(self.text, self.pos)
+        self.seek(end)
+        self.parse_punctuation(":", f" after {word}<...>")
+        type, after = self.parse_type(), self.pos
+        if not isinstance(type, builtin.ShapedType):
+            return self._verbatim(start, typed=True)
+        if word == "dense" and 0 <= type.element_count() <= FEW_ELEMENTS and not _HEX.search(self.text, start, end):
+            self.seek(start)
+            if isinstance(
+                found := self._leniently(super().parse_optional_attribute, typed=True), builtin.DenseIntOrFPElementsAttr
+            ):
+                return found
+        self.seek(after)
+        # Ops that take elements also take a resource, so the text stands in as the name of one.
+        return builtin.DenseResourceAttr.from_params(squeezed(self.text[start:end]), type)

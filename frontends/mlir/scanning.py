@@ -1,0 +1,81 @@
+"""Finding where things end in MLIR text, without saying what they mean."""
+
+import re
+
+from irlog.errors import InputError
+
+STRING = r'"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"'
+NAME = r"(?:[0-9]+|[A-Za-z$._-][\w$.-]*)"
+USE = re.compile(rf"(%{NAME})(?:\s*#(\d+))?")
+SPACE = re.compile(r"\s*")
+
+_STRING_OR_COMMENT = re.compile(rf'{STRING}|//.*|"')
+_BRACKET = re.compile(rf"{STRING}|->|>=|<=|[][<>(){{}}]")
+_WORD = re.compile(rf"{STRING}|[#!]{NAME}|[\w.+-]+")
+_TYPED = re.compile(r"\s*:\s*")
+_OPENER = re.compile(r"\s*[(<\[]")
+_PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+
+
+def fault(text: str, at: int, message: str) -> InputError:
+    line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+    return InputError(f"line {line}, column {column}: {message}")
+
+
+def without_comments(text: str) -> str:
+    """Comments become spaces, so every position stays what it was."""
+
+    def blanked(found: re.Match[str]) -> str:
+        if found[0] == '"':
+            raise fault(text, found.start(), "this string has a bad escape, or is not closed")
+        return found[0] if found[0][0] == '"' else " " * len(found[0])
+
+    return _STRING_OR_COMMENT.sub(blanked, text)
+
+
+def next_start(text: str, at: int) -> int:
+    found = SPACE.match(text, at)
+    assert found
+    return found.end()
+
+
+def last_end(text: str, at: int) -> int:
+    """Where the last thing before this position ends."""
+    while at and text[at - 1].isspace():
+        at -= 1
+    return at
+
+
+def group_end(text: str, start: int) -> int:
+    """The position after the bracket that closes the one at `start`."""
+    awaited = []
+    for found in _BRACKET.finditer(text, start):
+        token = found[0]
+        if token in _PAIRS:
+            awaited.append(_PAIRS[token])
+        elif token == awaited[-1] or (token == ">=" and awaited[-1] == ">"):
+            awaited.pop()
+            if not awaited:
+                return found.start() + 1
+        elif len(token) == 1:
+            raise fault(text, found.start(), f"expected {awaited[-1]!r}, not {token!r}")
+    raise fault(text, start, f"this {text[start]!r} is never closed")
+
+
+def term_end(text: str, start: int, *, typed: bool = False) -> int:
+    """The end of a word and the groups that follow it, as in `distinct[0]<>`, and of its `: type` if asked."""
+    word = _WORD.match(text, start)
+    if not word:
+        raise fault(text, start, "expected an attribute or a type")
+    end = word.end()
+    while (opener := _OPENER.match(text, end)) and (opener.end() == end + 1 or word[0] == "loc"):
+        if text[start] in "#!" and (text[end] != "<" or end > word.end()):
+            break
+        end = group_end(text, opener.end() - 1)
+    colon = _TYPED.match(text, end) if typed else None
+    return term_end(text, colon.end()) if colon else end
+
+
+def squeezed(text: str) -> str:
+    """The text with single spaces, so that layout does not tell equal things apart."""
+    return re.sub(rf"({STRING})|\s+", lambda found: found[1] or " ", text)

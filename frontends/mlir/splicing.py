@@ -1,0 +1,130 @@
+"""Writing changes into the text that was read. Every character that they do not concern stays as it was."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+
+from irlog.errors import OutputError
+from irlog.frontends.mlir.changes import Changes
+from irlog.frontends.mlir.scanning import NAME, STRING, USE, group_end, last_end, without_comments
+from irlog.frontends.mlir.tree import CLUSTER, MODULE, Op, Place, Value, blocks_of
+
+_Splice = tuple[int, int, str]
+"""From where, to where, and the new text."""
+
+_REST_OF_LINE = re.compile(r"[ \t]*(?://.*)?(?:\n|\Z)")
+_OLD_CLUSTER = re.compile(rf'(?<=[{{,])\s*"?{re.escape(CLUSTER)}"?\s*=\s*{STRING}\s*(?:,|(?=}}))|({STRING})')
+
+
+def spliced(text: str, changes: Changes) -> str:
+    pieces: list[str] = []
+    done = 0
+    for start, end, new in sorted(_Splicer(text, changes).splices()):
+        pieces += text[done:start], new
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+class _Splicer:
+    def __init__(self, text: str, changes: Changes) -> None:
+        self._text, self._changes = text, changes
+        self._code = without_comments(text) if changes.clusters is not None else text
+        self._ops = [op for op, _ in changes.survivors()]
+        self._new_names = self._renamed()
+
+    def splices(self) -> Iterator[_Splice]:
+        changes = self._changes
+        for at, name in self._new_names.items():
+            yield self._over_name(at, name, group=1)
+        for op in self._ops:
+            if op.regions:
+                yield from self._deletions(op)
+            if op.place and (op in changes.operands or self._new_names):
+                yield from self._uses(op, op.place)
+            if op.place and changes.clusters is not None and (op in changes.clusters or CLUSTER in op.attrs):
+                yield self._cluster(op, op.place, changes.clusters.get(op))
+
+    def _deletions(self, owner: Op) -> Iterator[_Splice]:
+        for block in blocks_of(owner):
+            places = [op.place for op in block.ops if op in self._changes.deleted and op.place]
+            if places and len(places) == len(block.ops) and block.name is None and not block.arguments:
+                # With neither a label nor an op, there would be no block.
+                first = places.pop(0)
+                if owner.place is None:
+                    yield first.start, first.end, "module {\n}"
+                elif owner.kind == MODULE and not self._text.startswith('"', owner.place.start):
+                    places.append(first)
+                else:
+                    yield first.start, first.end, "^bb0:"
+            yield from map(self._removal, places)
+
+    def _removal(self, place: Place) -> _Splice:
+        """An op that has its lines to itself takes them along."""
+        start = place.start
+        while start and self._text[start - 1] in " \t":
+            start -= 1
+        rest = _REST_OF_LINE.match(self._text, place.end)
+        alone = start == 0 or self._text[start - 1] == "\n"
+        return (start, rest.end(), "") if rest and alone else (place.start, place.end, "")
+
+    def _uses(self, op: Op, place: Place) -> Iterator[_Splice]:
+        changed = self._changes.operands.get(op, {})
+        for at, value in {
+            at: changed.get(index, op.operands[index]) for index, at in enumerate(place.operands)
+        }.items():
+            if not value.name:
+                raise OutputError(f"a {op.kind} op would read a result that the file gives no name")
+            stem, mark, index = value.name.partition("#")
+            if value.at in self._new_names or value in changed.values():
+                yield self._over_name(at, self._new_names.get(value.at, stem) + mark + index, group=0)
+
+    def _over_name(self, at: int, name: str, group: int) -> _Splice:
+        old = USE.match(self._text, at)
+        assert old
+        return at, old.end(group), name
+
+    def _renamed(self) -> dict[int, str]:
+        """By where they are defined: new names for the values whose own name could mean another at a new use.
+
+        MLIR lets a region reuse only a name that is defined further down, so that takes a use above the definition.
+        """
+        early = [
+            value
+            for op, values in self._changes.operands.items()
+            for value in values.values()
+            if op.place and op.place.start < value.at
+        ]
+        if not early:
+            return {}
+        taken = set(re.findall(f"%{NAME}", self._text))
+        fresh = (name for number in count() if (name := f"%v{number}") not in taken)
+        definitions = Counter(_stem(value) for op in self._ops for value in _defined_by(op))
+        return dict(zip(sorted({value.at for value in early if definitions[_stem(value)] > 1}), fresh))
+
+    def _cluster(self, op: Op, place: Place, name: str | None) -> _Splice:
+        if place.dictionary is None:
+            raise OutputError(f"the custom syntax of {op.kind} has no place for an attribute; use the generic form")
+        code, start = self._code, place.dictionary
+        entry = [] if name is None else [f'{CLUSTER} = "{_escaped(name)}"']
+        if place.keyword or not code.startswith("{", start):
+            at = last_end(code, start)
+            return at, at, "".join(f" {'attributes ' * place.keyword}{{{each}}}" for each in entry)
+        end = group_end(code, start)
+        others = _OLD_CLUSTER.sub(lambda found: found[1] or "", code[start:end])[1:-1].strip().removesuffix(",")
+        return start, end, "{" + ", ".join(filter(None, [others, *entry])) + "}"
+
+
+def _defined_by(op: Op) -> list[Value]:
+    return [*op.results, *(value for block in blocks_of(op) for value in block.arguments)]
+
+
+def _stem(value: Value) -> str:
+    return value.name.partition("#")[0]
+
+
+def _escaped(name: str) -> str:
+    return "".join(
+        chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:02X}"
+        for byte in name.encode(errors="surrogateescape")
+    )
