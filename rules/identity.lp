@@ -20,20 +20,17 @@ binds_mark(Value)   :- below_mark(Value), outcast(Value).
 binds_mark(Source)  :- binds_mark(Value), forwarding(_, Source, Value), below_mark(Source).
 carries_mark(Op)    :- binds_mark(Value), forwarding(Op, _, Value).
 
-%! bypass(Reader: op, Index: int, Root: value): The operand can be read from the root instead.
-bypass(Reader, Index, Root) :- forwards(Value, Root), operand(Reader, Index, Value), not carries_mark(Reader).
+droppable(Op, Value, Root) :- forwarding(Op, _, Value), forwards(Value, Root), not essential_op(Op), not carries_mark(Op).
+export_heir(Value, Root)   :- droppable(_, Value, Root).
 
-%! spare_identity(Op: op): It can be deleted once it is bypassed.
-%! renames_root(Value: value, Root: value): The value is exported, and its name moves to the root.
-droppable(Op, Value, Root) :-
-    forwarding(Op, _, Value), forwards(Value, Root), not essential_op(Op), not carries_mark(Op).
+%! spare_identity(Op: op, Value: value, Root: value): It can go, with the root in place of its value.
+%! bypass(Reader: op, Index: int, Root: value): The operand comes from an identity that stays, but need not.
+spare_identity(Op, Value, Root) :- droppable(Op, Value, Root), not holds_export(Op).
+bypass(Reader, Index, Root) :-
+    forwards(Value, Root), not spare_identity(_, Value, _), operand(Reader, Index, Value), not carries_mark(Reader).
 
-export_heir(Value, Root)  :- droppable(_, Value, Root).
-renames_root(Value, Root) :- droppable(_, Value, Root), hands_over(Value, Root).
-spare_identity(Op)        :- droppable(Op, _, _), not holds_export(Op).
-
+replace(Value, Root)        :- spare_identity(_, Value, Root).
+delete(Op)                  :- spare_identity(Op, _, _).
 rewire(Reader, Index, Root) :- bypass(Reader, Index, Root).
-replace(Value, Root)        :- renames_root(Value, Root).
-delete(Op)                  :- spare_identity(Op).
 
 #show forwards/2.

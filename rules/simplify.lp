@@ -9,9 +9,9 @@ never_merged(Op) :- dead(Op).
 never_merged(Op) :- forwarding(Op, _, _).
 
 delete(Op)                  :- dead(Op).
-delete(Op)                  :- spare_identity(Op).
+delete(Op)                  :- spare_identity(Op, _, _).
 rewire(Reader, Index, Root) :- bypass(Reader, Index, Root).
-replace(Value, Root)        :- renames_root(Value, Root).
+replace(Value, Root)        :- spare_identity(_, Value, Root).
 merge(Op, Kept)             :- spare_duplicate(Op, Kept).
 
 #show.

@@ -1,6 +1,6 @@
 """Lowering: the relations of `rules/schema.lp`, built from a graph when a program asks for them."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -9,13 +9,14 @@ from irlog.facts.entities import SORTS, Entities
 from irlog.facts.plain import term_of
 from irlog.facts.tables import Facts
 from irlog.facts.terms import Ground, Symbol, Terms
-from irlog.graph.attributes import EFFECTS, Attributes, Blob, fingerprint
+from irlog.graph.attributes import EFFECTS
 from irlog.graph.columns import NONE, Column, Lists, column, distinct_rows, ids
 from irlog.graph.cycles import cycles
 from irlog.graph.depth_first import depth_first
 from irlog.graph.model import Graph
 from irlog.graph.uses import captures, unsettled
 from irlog.lowering import statements
+from irlog.lowering.attributes import AttributeFacts, encoded
 from irlog.program.link import Program
 
 Columns = Sequence[Column]
@@ -60,7 +61,7 @@ class Lowering:
             "op_after": lambda: _distinct(graph.after.owners, graph.after.items),
             "op_signature": lambda: (
                 ops,
-                parts.signatures(self._heads),
+                parts.signatures(self._heads, self._block_attrs.set_ids(graph.outline.count("block"))),
                 parts.inputs.lengths + parts.parts.lengths,
             ),
             "op_input": lambda: _numbered(parts.inputs),
@@ -97,9 +98,9 @@ class Lowering:
             "kind": lambda: self._labels(outline.op_kind, map(term_of, outline.kinds), wanted),
             "op_effect": lambda: self._labels(outline.op_effect, map(Symbol, EFFECTS), wanted),
             "op_arity": lambda: (ops, self._first.operands.lengths, self._first.results.lengths),
-            "attr": lambda: self._attributes(outline.op_attrs, wanted),
-            "attr_item": lambda: self._attribute_items(wanted),
-            "attr_id": lambda: self._attribute_ids(wanted),
+            "attr": lambda: self._op_attrs.contents(wanted),
+            "attr_item": lambda: self._op_attrs.items(wanted),
+            "attr_id": lambda: self._op_attrs.content_ids(wanted),
             "op_incoming": lambda: _numbered(outline.op_incoming),
             "op_region_count": lambda: (ops, outline.op_regions.lengths),
             "region_block": lambda: statements.region_blocks(outline),
@@ -122,7 +123,7 @@ class Lowering:
             "block_owner": lambda: _where_present(blocks, outline.block_owner),
             "block_argument": lambda: _numbered(outline.arguments),
             "block_yield": lambda: _numbered(outline.yields),
-            "block_attr": lambda: self._attributes(outline.block_attrs, wanted),
+            "block_attr": lambda: self._block_attrs.contents(wanted),
             "value_type": lambda: self._rows(2, ((value, type.name) for value, type in outline.types.items())),
             "value_rank": lambda: self._rows(2, ((value, len(shape)) for value, shape in self._shapes())),
             "value_dim": lambda: self._rows(
@@ -143,7 +144,15 @@ class Lowering:
 
     @cached_property
     def _heads(self) -> Column:
-        return statements.heads(self._first)
+        return statements.heads(self._first, self._op_attrs.set_ids(self._outline.count("op")))
+
+    @cached_property
+    def _op_attrs(self) -> AttributeFacts:
+        return AttributeFacts(self._outline.op_attrs, self.terms)
+
+    @cached_property
+    def _block_attrs(self) -> AttributeFacts:
+        return AttributeFacts(self._outline.block_attrs, self.terms)
 
     def _labels(self, chosen: Column, labels: Iterable[Ground], wanted: Collection[Ground] | None) -> Columns:
         """Each entity with the label that it has chosen."""
@@ -157,35 +166,11 @@ class Lowering:
         names = self._outline.names[sort]
         return self._labels(ids(len(names)), map(term_of, names), wanted)
 
-    def _attributes(self, attrs: Mapping[int, Attributes], wanted: Collection[Ground] | None) -> Columns:
-        return self._rows(3, _entries(attrs, wanted))
-
-    def _attribute_ids(self, wanted: Collection[Ground] | None) -> Columns:
-        entries = _entries(self._outline.op_attrs, wanted)
-        numbers = statements.intern(fingerprint(value) for _, _, value in entries)
-        return [*self._rows(2, ((op, name) for op, name, _ in entries)), numbers]
-
-    def _attribute_items(self, wanted: Collection[Ground] | None) -> Columns:
-        rows = (
-            (op, name, *item)
-            for op, name, value in _entries(self._outline.op_attrs, wanted)
-            if isinstance(value, list | tuple | Blob)
-            for item in enumerate(value.items() if isinstance(value, Blob) else value)
-        )
-        return self._rows(4, rows)
-
     def _shapes(self) -> list[tuple[int, Sequence[object]]]:
         return [(value, type.shape) for value, type in self._outline.types.items() if type.shape is not None]
 
     def _rows(self, arity: int, rows: Iterable[Sequence[object]]) -> Columns:
-        return list(self.terms.encode_all(term_of(cell) for row in rows for cell in row).reshape(-1, arity).T)
-
-
-def _entries(attrs: Mapping[int, Attributes], wanted: Collection[Ground] | None) -> list[tuple[int, str, object]]:
-    if wanted is None:
-        return [(owner, *entry) for owner, entries in attrs.items() for entry in entries.items()]
-    names = [name for name in wanted if isinstance(name, str)]
-    return [(owner, name, entries[name]) for name in names for owner, entries in attrs.items() if name in entries]
+        return list(encoded(self.terms, arity, rows).T)
 
 
 def _numbered(lists: Lists) -> Columns:

@@ -3,38 +3,26 @@
 Rules compare ops by folding over that list, so they never see an attribute's bits.
 """
 
-from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 import numpy as np
 
-from irlog.graph.attributes import fingerprint
-from irlog.graph.columns import NONE, Column, Lists, column, distinct, distinct_rows, ids
+from irlog.graph.columns import NONE, Column, Lists, column, distinct_rows, ids
 from irlog.graph.model import Graph, Outline
+from irlog.lowering.interning import intern, intern_lists, intern_rows
 
 
-def intern(keys: Iterable[Hashable]) -> Column:
-    """Number the keys so that equal ones, and only those, get the same number."""
-    numbers: dict[Hashable, int] = {}
-    return column([numbers.setdefault(key, len(numbers)) for key in keys])
-
-
-def heads(graph: Graph) -> Column:
+def heads(graph: Graph, attrs: Column) -> Column:
     """An id for each op's kind, attributes, result types, and which operands and results it has."""
     outline = graph.outline
-    attrs = np.zeros(outline.count("op"), dtype=np.int32)
-    attrs[list(outline.op_attrs)] = 1 + intern(map(fingerprint, outline.op_attrs.values()))
     callees = np.full_like(attrs, NONE)
     callees[list(outline.op_callee)] = list(outline.op_callee.values())
-    parts = [
-        outline.op_kind,
-        attrs,
-        callees,
-        _list_ids(outline.op_incoming.holding(outline.op_incoming.items + 2)),
-        _list_ids(graph.operands.holding(graph.operands.items != NONE)),
-        _list_ids(graph.results.holding(type_ids(outline)[graph.results.items])),
+    lists = [
+        outline.op_incoming.holding(outline.op_incoming.items + 2),
+        graph.operands.holding(column(graph.operands.items != NONE)),
+        graph.results.holding(type_ids(outline)[graph.results.items]),
     ]
-    return intern(zip(*(part.tolist() for part in parts)))
+    return intern_rows([outline.op_kind, attrs, callees, *map(intern_lists, lists)])
 
 
 def type_ids(outline: Outline) -> Column:
@@ -43,19 +31,6 @@ def type_ids(outline: Outline) -> Column:
     if not outline.types_are_hints:
         types[list(outline.types)] = 2 + intern(outline.types.values())
     return types
-
-
-def _list_ids(lists: Lists) -> Column:
-    """An id for each list. Lists of ones are by far the most common, and go by their length."""
-    unusual = distinct(lists.owners[lists.items != 1])
-    items, starts, lengths = (
-        lists.items.tolist(),
-        lists.starts[unusual].tolist(),
-        lists.lengths[unusual].tolist(),
-    )
-    found = lists.lengths.copy()
-    found[unusual] = -1 - intern(tuple(items[start : start + size]) for start, size in zip(starts, lengths))
-    return found
 
 
 class Statements:
@@ -84,25 +59,25 @@ class Statements:
             np.concatenate([after.items, nested]),
         )
 
-    def signatures(self, head: Column) -> Column:
+    def signatures(self, head: Column, block_attrs: Column) -> Column:
         """The heads, with those of ops that hold regions told apart by how the regions are laid out."""
         graph, outline = self._graph, self._graph.outline
         owners = np.flatnonzero(outline.op_regions.lengths)
         if not len(owners):
             return head
-        blocks = intern(
-            zip(
-                np.bincount(outline.op_block[graph.alive], minlength=outline.count("block")).tolist(),
-                outline.yields.lengths.tolist(),
-                _list_ids(outline.arguments.holding(type_ids(outline)[outline.arguments.items])).tolist(),
-                _list_ids(outline.successors.holding(_positions(outline)[outline.successors.items])).tolist(),
-                (fingerprint(outline.block_attrs.get(block)) for block in range(outline.count("block"))),
-            )
+        blocks = intern_rows(
+            [
+                np.bincount(outline.op_block[graph.alive], minlength=outline.count("block")),
+                outline.yields.lengths,
+                intern_lists(outline.arguments.holding(type_ids(outline)[outline.arguments.items])),
+                intern_lists(outline.successors.holding(_positions(outline)[outline.successors.items])),
+                block_attrs,
+            ]
         )
-        regions = _list_ids(outline.region_blocks.holding(blocks[outline.region_blocks.items]))
-        layouts = _list_ids(outline.op_regions.holding(regions[outline.op_regions.items]))
+        regions = intern_lists(outline.region_blocks.holding(blocks[outline.region_blocks.items]))
+        layouts = intern_lists(outline.op_regions.holding(regions[outline.op_regions.items]))
         signatures = head.copy()
-        signatures[owners] = len(head) + intern(zip(head[owners].tolist(), layouts[owners].tolist()))
+        signatures[owners] = len(head) + intern_rows([head[owners], layouts[owners]])
         return signatures
 
 
@@ -146,4 +121,4 @@ def argument_places(graph: Graph) -> Column:
             heights[outer] = max(heights[outer], heights[region] + 1)
     regions = outline.block_region[arguments.owners]
     places = [column(heights)[regions], _region_indexes(outline)[regions], _positions(outline)[arguments.owners]]
-    return intern(zip(*(place.tolist() for place in places), arguments.indexes.tolist()))
+    return intern_rows([*places, arguments.indexes])

@@ -62,7 +62,7 @@ def test_mark_ops_go_once_their_marks_are_recorded(solver):
 
 
 def test_simplifying_first_changes_no_binding(solver):
-    source = trace("e -id-> i; i -in1-> a; a -op-> x; x -out1-> b; b -id-> c; c -id-> y", "y")
+    source = trace("e -id-> i; i -in1-> a; a -op-> w; w -id-> x; x -out1-> b; b -id-> c; c -id-> y", "y")
     assert (
         irlog.analyze(source, ["simplify", "markers"], solver).relations
         == irlog.analyze(source, "markers", solver).relations
