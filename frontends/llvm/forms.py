@@ -1,102 +1,95 @@
-"""An instruction's form: all of it but its local names and debug location. Each distinct one is parsed once."""
+"""A line's form: all of it but the names of its values and blocks. Each distinct one is parsed once."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from irlog.errors import InputError
 from irlog.frontends.llvm.instructions import Instruction, constant, parse
 from irlog.frontends.llvm.result_types import result_type
 from irlog.frontends.llvm.symbols import ACCESSES, PASSED_IN_MEMORY, Module
-from irlog.frontends.llvm.syntax import GLOBAL, LOCAL, Words, masked, slot_of, tagged, unmasked
+from irlog.frontends.llvm.syntax import GLOBAL, Words, slot_of, tagged, unmasked
 from irlog.graph.attributes import Attributes
+from irlog.graph.columns import NONE
 
-_DEBUG_ATTACHMENT = re.compile(r", !(?:dbg|DIAssignID) !\d+")
+_SLOT = re.compile(r"""(%(?:[-\w.$]+|"[^"]*")?)""")
 _OVERLOAD = re.compile(r"(\.((nx)?v\d+)?([ifp]|bf|ppcf)\d+)+$")
 _EXPRESSION_FLAGS = "inbounds", "nusw", "nuw", "nsw", "inrange("
 
 
 class Form(NamedTuple):
-    """Its numbers are slots: indexes into the local names of a line. If it has a result, that is slot 0."""
+    """Its numbers are slots: indexes into the local names of a line."""
 
-    kind: str
-    attrs: Attributes
-    operands: list[int | None]
-    successors: list[int]
-    incoming: list[int]
-    callee: str | None
-    type: str | None
-    """That of its result, if it has one."""
+    slots: int = 0
+    kind: str = ""
+    """Empty if the line is no op."""
+    attrs: Attributes = MappingProxyType({})
+    operands: Sequence[int] = ()
+    """NONE stands for a constant."""
+    defines: Sequence[int] = ()
+    types: Sequence[str] = ()
+    """Those of the values that it defines."""
+    starts: Sequence[int] = ()
+    """The block, if the line is a label."""
+    successors: Sequence[int] = ()
+    incoming: Sequence[int] = ()
+    callee: str | None = None
 
 
-class Forms:
-    def __init__(self, module: Module) -> None:
-        self._module = module
-        self._types = frozenset(module.types)
-        self._known: dict[Hashable, Form] = {}
+def form_of(line: str, module: Module) -> Form:
+    """In the line, which is masked, every local name but those of types has been cut down to `%`."""
+    if not line.startswith("  "):
+        return Form(1, starts=[0]) if line.startswith("%") else Form()
+    parts = _SLOT.split(" ".join(line.split()))
+    names = parts[1::2]
 
-    def scan(self, line: str) -> tuple[Form, list[str]]:
-        """An instruction's form, and the name in each of its slots."""
-        line = masked(line)
-        if ", !dbg" in line or ", !DI" in line:
-            line = _DEBUG_ATTACHMENT.sub("", line)
-        parts = LOCAL.split(line)
-        names = parts[1::2] if line.isascii() else list(map(unmasked, parts[1::2]))
-        key: Hashable = "%".join(parts[::2])
-        if "blockaddress(" in line:
-            key = line
-        elif not self._types.isdisjoint(names):
-            key = key, *[name if name in self._types else None for name in names]
-        form = self._known.get(key)
-        if form is None:
-            form = self._known[key] = self._form(parts, names)
-        return form, names
+    def spelled(text: str) -> str:
+        return _SLOT.sub(lambda slot: names[int(slot[0][1:])], text) if "%" in text else text
 
-    def _form(self, parts: list[str], names: list[str]) -> Form:
-        def spelled(text: str) -> str:
-            return unmasked(LOCAL.sub(lambda slot: names[int(slot[0][1:])], text) if "%" in text else text)
+    result, _, text = tagged(parts).rpartition(" = ")
+    found = parse(text)
+    attrs, operands = found.attrs, [slot_of(words[-1]) for words in found.operands]
+    defines, labels = [0] if result else [], [int(label[1:]) for label in found.labels]
+    for slot in (*defines, *operands, *labels):
+        if slot != NONE:
+            parts[2 * slot + 1] = ""
+    if "%" in parts[1::2]:
+        raise InputError(f"irlog does not know this form of instruction: {unmasked(line).strip()[:200]}")
+    parts[1::2] = [name or "%" for name in parts[1::2]]
+    attrs["text"] = unmasked("".join(parts).rpartition(" = ")[2])
+    if NONE in operands:
+        attrs["constants"] = tuple(
+            constant(unmasked(spelled(_value(words)))) if slot == NONE and words != ["label"] else None
+            for slot, words in zip(operands, found.operands)
+        )
+    if "@" in text:
+        attrs["globals"] = tuple(map(unmasked, dict.fromkeys(GLOBAL.findall(text))))
+    callee = _describe_call(found, text, module) if found.opcode in ("call", "invoke", "callbr") else None
+    types = [unmasked(result_type(found, spelled, module.types))] if result else []
+    if found.opcode == "bitcast" and spelled(found.type) == spelled(found.operands[0][0]):
+        attrs["same_type"] = True
+    successors, incoming = ([], labels) if found.opcode == "phi" else (labels, [])
+    return Form(len(names), found.opcode, attrs, operands, defines, types, (), successors, incoming, callee)
 
-        result, _, text = tagged(parts).rpartition(" = ")
-        found = parse(text)
-        operands = [slot_of(words[-1]) for words in found.operands]
-        labels = [int(label[1:]) for label in found.labels]
-        blanks = {*operands, *labels, 0 if result else None}
-        parts[1::2] = ["%" if slot in blanks else name for slot, name in enumerate(parts[1::2])]
-        attrs = found.attrs
-        attrs["text"] = unmasked("".join(parts).rpartition(" = ")[2].strip())
-        if "blockaddress(" not in text and any(s not in blanks and n not in self._types for s, n in enumerate(names)):
-            raise InputError(f"irlog does not know this form of instruction: {spelled(text).strip()[:200]}")
-        if None in operands:
-            attrs["constants"] = tuple(
-                constant(spelled(_value(words))) if slot is None and words != ["label"] else None
-                for slot, words in zip(operands, found.operands)
-            )
-        if "@" in text:
-            attrs["globals"] = tuple(map(unmasked, dict.fromkeys(GLOBAL.findall(text))))
-        callee = self._describe_call(found, text) if found.opcode in ("call", "invoke", "callbr") else None
-        type = result_type(found, spelled, self._module.types) if result else None
-        if found.opcode == "bitcast" and type == spelled(found.operands[0][0]):
-            attrs["same_type"] = True
-        is_phi = found.opcode == "phi"
-        return Form(found.opcode, attrs, operands, [] if is_phi else labels, labels if is_phi else [], callee, type)
 
-    def _describe_call(self, found: Instruction, text: str) -> str | None:
-        """Add the attributes of the call and of what it calls: both hold. Returns the callee if it is defined here."""
-        attrs, target = found.attrs, found.operands[-1][-1]
-        name = unmasked(target[1:]) if target[0] == "@" else ""
-        symbol = self._module.symbols.get(name)
-        traits = [self._module.groups.get(str(attrs.pop("group", "")), {}), symbol.traits if symbol else {}]
-        attrs.update(traits[0] | traits[1])
-        attrs["memory"] = min((str(each.get("memory", "write")) for each in traits), key=ACCESSES.index)
-        if symbol:
-            attrs["callee"] = name
-        if name.startswith("llvm."):
-            attrs["intrinsic"] = _OVERLOAD.sub("", name)
-        if PASSED_IN_MEMORY.search(text):
-            attrs["passes_memory"] = True
-        if found.type == "token":
-            attrs["token"] = True
-        return name if symbol and symbol.kind == "define" else None
+def _describe_call(found: Instruction, text: str, module: Module) -> str | None:
+    """Add the attributes of the call and of what it calls: both hold. Returns the callee if it is defined here."""
+    attrs, target = found.attrs, found.operands[-1][-1]
+    name = unmasked(target[1:]) if target[0] == "@" else ""
+    symbol = module.symbols.get(name)
+    own, inherited = module.groups.get(str(attrs.pop("group", "")), {}), symbol.traits if symbol else {}
+    attrs.update({**own, **inherited})
+    attrs["memory"] = min(str(own.get("memory", "write")), str(inherited.get("memory", "write")), key=ACCESSES.index)
+    if symbol:
+        attrs["callee"] = name
+    if name.startswith("llvm."):
+        attrs["intrinsic"] = _OVERLOAD.sub("", name)
+    if PASSED_IN_MEMORY.search(text):
+        attrs["passes_memory"] = True
+    if found.type == "token":
+        attrs["token"] = True
+    return name if symbol and symbol.kind == "define" else None
 
 
 def _value(words: Words) -> str:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import codecs
 import re
-import subprocess
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from subprocess import PIPE, Popen
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, TextIO, cast
 
 from irlog.errors import InputError
-from irlog.frontends.llvm.messages import about_input, shortened
+from irlog.frontends.llvm.messages import about_crash, about_input, shortened
 from irlog.frontends.llvm.reader import build
 from irlog.frontends.llvm.writer import LlvmOrigin
 from irlog.graph.model import Graph
@@ -18,6 +19,7 @@ from irlog.graph.model import Graph
 if TYPE_CHECKING:
     from llvmlite.binding import ModuleRef
 
+_REJECTED = 3
 _BITCODE_MAGIC = b"BC\xc0\xde", b"\xde\xc0\x17\x0b"
 
 
@@ -27,14 +29,18 @@ def read(path: Path) -> Graph:
     if not bitcode:
         content = _plain_text(content, path)
     command = [sys.executable, "-P", str(Path(__file__).with_name("library.py")), "bitcode" if bitcode else "text"]
-    done = subprocess.run(command, input=content, capture_output=True)
-    complaint = done.stderr.decode(errors="replace")
-    if done.returncode == 1 and not complaint.startswith("Traceback"):
-        raise InputError(about_input(complaint, path, "" if bitcode else content.decode()))
-    if done.returncode:
-        cause = complaint.strip().rpartition("\n")[2] or "it is corrupt, or nested too deeply"
-        raise InputError(f"LLVM could not read it: {shortened(cause)}")
-    return LlvmOrigin.attached(*build(done.stdout.decode()), bitcode=bitcode)
+    with TemporaryFile() as source, TemporaryFile("w+", errors="replace") as errors:
+        source.write(content)
+        source.seek(0)
+        with Popen(command, stdin=source, stdout=PIPE, stderr=errors, encoding="utf-8") as llvm:
+            try:
+                return LlvmOrigin.attached(*build(cast(TextIO, llvm.stdout).read()), bitcode=bitcode)
+            finally:  # LLVM verifies the module meanwhile, and its verdict overrides whatever the scan made of it.
+                if llvm.wait():
+                    errors.seek(0)
+                    if llvm.returncode != _REJECTED:
+                        raise InputError(about_crash(errors.read()))
+                    raise InputError(about_input(errors.read(), path, "" if bitcode else content.decode()))
 
 
 def adopt(module: ModuleRef) -> Graph:

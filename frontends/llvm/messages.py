@@ -19,6 +19,11 @@ def about_input(complaint: str, path: Path, text: str) -> str:
     return shortened(complaint)
 
 
+def about_crash(last_words: str) -> str:
+    cause = shortened(last_words.strip().rpartition("\n")[2]) or "it is corrupt, or nested too deeply"
+    return f"LLVM could not read it: {cause}"
+
+
 def about_edits(complaint: str) -> str:
     """A line number would be that of a text that the user never sees."""
     return shortened(re.sub(r"^LLVM IR parsing error\n<string>:\d+:\d+: error: ", "", complaint))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import cast
 
 from irlog.frontends.llvm.instructions import Instruction
-from irlog.frontends.llvm.syntax import fields, masked, unmasked
+from irlog.frontends.llvm.syntax import fields
 
 _VECTOR = re.compile(r"<((?:vscale x )?\d+) x (.*)>")
 
@@ -48,8 +48,6 @@ def _shaped(element: str, *like: str) -> str:
 def _member(type: str, indices: tuple[int, ...], bodies: Mapping[str, str]) -> str:
     for index in indices:
         body = bodies.get(type, type)
-        if body[0] == "[":
-            type = body[1:-1].partition(" x ")[2]
-        else:
-            type = unmasked(fields(masked(body).strip("<>")[1:-1])[index][0])
+        is_array = body[0] == "["
+        type = body[1:-1].partition(" x ")[2] if is_array else fields(body.strip("<>")[1:-1])[index][0]
     return type

@@ -25,12 +25,13 @@ class Symbol:
     traits: Attributes
     """What a function's attributes say about each call of it."""
     parameters: dict[str, str]
-    """A definition's parameters, with their types."""
+    """A definition's parameters, masked, with their types."""
 
 
 @dataclass
 class Module:
     types: dict[str, str] = field(default_factory=dict)
+    """The named types and their bodies, both masked."""
     groups: dict[str, Attributes] = field(default_factory=dict)
     symbols: dict[str, Symbol] = field(default_factory=dict)
 
@@ -41,7 +42,7 @@ def scan_module(lines: list[str]) -> Module:
         line, end = lines[number], number + 1
         if line.startswith("%"):
             name, _, body = masked(line).partition(" = type ")
-            module.types[unmasked(name)] = unmasked(body)
+            module.types[name] = body.strip()
         elif line.startswith("attributes #"):
             name, _, body = masked(line).removeprefix("attributes ").partition(" = ")
             module.groups[name] = _group(body[1:-1])
@@ -77,5 +78,5 @@ def _symbol(header: str, lines: range, module: Module) -> tuple[str, Symbol]:
     parameters = {}
     if kind == "define":
         _, listed = applied(fields(header[header.index("@") :].removesuffix("{"))[0][0])
-        parameters = {unmasked(words[-1]): unmasked(words[0]) for words in listed if words != ["..."]}
+        parameters = {words[-1]: unmasked(words[0]) for words in listed if words != ["..."]}
     return unmasked(name), Symbol(kind, lines, attrs, traits, parameters)

@@ -1,12 +1,16 @@
-"""The words of one line of LLVM's print."""
+"""The words of LLVM's print."""
 
 import re
+
+from irlog.graph.columns import NONE
 
 LOCAL = re.compile(r'(%(?:[-\w.$]+|"[^"]*"))')
 """A value, a block or a type: they share the sigil, and only its place in the line tells which."""
 GLOBAL = re.compile(r'@([-\w.$]+|"[^"]*")')
 
 _STRING = re.compile(r'"[^"]*"')
+_COMMENT = re.compile(r";.*")
+_BLOCK_ADDRESS = re.compile(r"blockaddress\([^%)]*%")
 _MASK = {ord(sign): 0xE000 + ord(sign) for sign in " ,;:=%@!#()[]{}<>"}
 _UNMASK = {mask: sign for sign, mask in _MASK.items()}
 _BRACKETS = str.maketrans("[{<]}>", "((()))")
@@ -15,11 +19,13 @@ _IN_ADDRESS_SPACE = "ptr addrspace("
 Words = list[str]
 
 
-def masked(line: str) -> str:
-    """The line without its comment, and with the punctuation in its strings turned into private characters."""
-    if '"' in line:
-        line = _STRING.sub(lambda string: string[0].translate(_MASK), line)
-    return line.partition(";")[0].rstrip() if ";" in line else line
+def masked(text: str) -> str:
+    """Drop comments, and turn punctuation in strings, and the sigil in a block's address, into private characters."""
+    if '"' in text:
+        text = _STRING.sub(lambda string: string[0].translate(_MASK), text)
+    if "blockaddress(" in text:
+        text = _BLOCK_ADDRESS.sub(lambda address: address[0][:-1] + "%".translate(_MASK), text)
+    return _COMMENT.sub("", text)
 
 
 def unmasked(text: str) -> str:
@@ -55,12 +61,12 @@ def applied(word: str) -> tuple[str, list[Words]]:
 
 
 def tagged(parts: list[str]) -> str:
-    """Join what `LOCAL.split` gave, with `%0`, `%1` and so on for the names. These numbers are the line's slots."""
+    """Join a line that was split at its local names, with `%0`, `%1` and so on for them: the line's slots."""
     parts = parts.copy()
     parts[1::2] = [f"%{slot}" for slot in range(len(parts) // 2)]
     return "".join(parts)
 
 
-def slot_of(word: str) -> int | None:
-    """For a word of tagged text that stands where a value does: its slot, or None if it is a constant."""
-    return int(word[1:]) if word[0] == "%" else None
+def slot_of(word: str) -> int:
+    """For a word of tagged text that stands where a value does: its slot, or NONE if it is a constant."""
+    return int(word[1:]) if word[0] == "%" else NONE

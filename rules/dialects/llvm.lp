@@ -41,7 +41,7 @@ coroutine(Function) :- block_attr(Entry, "presplitcoroutine", true), function_en
 
 % Intrinsics that claim to write only so as to stay in place.
 reads_only(Op) :- attr(Op, "intrinsic", ("llvm.stacksave"; "llvm.launder.invariant.group")).
-reads_only(Op) :- attr(Op, "intrinsic", "llvm.assume"), attr(Op, "constants", (true, _)).
+reads_only(Op) :- attr(Op, "intrinsic", "llvm.assume"), not operand(Op, 0, _).
 reads_only(Op) :- marks_lifetime(Op, Slot), not put_to_use(Slot).
 
 marks_lifetime(Op, Slot) :- attr(Op, "intrinsic", ("llvm.lifetime.start"; "llvm.lifetime.end")), operand(Op, 0, Slot).
