@@ -8,8 +8,9 @@
 #const min_size = 0.
 
 % Groups of one predicate join first, so that one which is always alive joins a conditional one whole.
-contract_edge(Source, Target, 0) :- equally_alive(Source, Target).
-contract_edge(Source, Target, 1) :- contractible(Source, Target), not equally_alive(Source, Target).
+contract_edge(Source, Target, 0) :- inseparable(Source, Target), equally_alive(Source, Target).
+contract_edge(Source, Target, 1) :- equally_alive(Source, Target).
+contract_edge(Source, Target, 2) :- contractible(Source, Target), not equally_alive(Source, Target).
 
 keep_order(Earlier, Later)   :- must_precede(Earlier, Later).
 keep_apart(Producer, Reader) :- compiled_before(Producer, Reader).

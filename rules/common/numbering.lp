@@ -9,17 +9,21 @@
 %! comparable_op(Op: op): It may share its class with others.
 
 comparable_op(Op) :- op(Op), not unrepeatable_op(Op), not left_alone(Op), not closes_cycle(Op).
+comparable_op(Op) :- repeats_within(Op, _), not essential_op(Op), not left_alone(Op), not closes_cycle(Op).
 
-prefix(Op, 0, Signature) :- comparable_op(Op), op_signature(Op, Signature, _), not swapped_op(Op).
+start(Op, Signature)                :- comparable_op(Op), op_signature(Op, Signature, _), not repeats_within(Op, _).
+start(Op, during(Signature, Epoch)) :- comparable_op(Op), op_signature(Op, Signature, _), repeats_within(Op, Epoch).
+
+prefix(Op, 0, Start) :- start(Op, Start), not swapped_op(Op).
 prefix(Op, Position + 1, reads(Prefix, Number)) :-
     prefix(Op, Position, Prefix), op_input(Op, Position, Value), value_number(Value, Number).
 prefix(Op, Position + 1, has(Prefix, Class)) :-
     prefix(Op, Position, Prefix), op_part(Op, Position, Other), op_class(Other, Class).
 
 % A commutative op may start with its second operand.
-second_first(Op, Signature, Second) :- swapped_op(Op), op_signature(Op, Signature, _), op_input(Op, 1, Second).
-half_swapped(Op, reads(Signature, Number), First) :-
-    second_first(Op, Signature, Second), value_number(Second, Number), op_input(Op, 0, First).
+second_first(Op, Start, Second) :- swapped_op(Op), start(Op, Start), op_input(Op, 1, Second).
+half_swapped(Op, reads(Start, Number), First) :-
+    second_first(Op, Start, Second), value_number(Second, Number), op_input(Op, 0, First).
 prefix(Op, 2, reads(Prefix, Number)) :- half_swapped(Op, Prefix, First), value_number(First, Number).
 
 op_class(Op, Class)    :- prefix(Op, Length, Class), op_signature(Op, _, Length).

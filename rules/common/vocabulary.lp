@@ -5,6 +5,7 @@
 %! pure(Op: op): Its results follow from its operands and contents. It may be deleted and merged.
 %! reads_only(Op: op): It changes nothing, but may not repeat itself. It may be deleted, never merged.
 %! effectful(Op: op): It writes, draws a random number, or may not end. This overrides the two above.
+%! repeats_within(Op: op, Epoch: term): It only reads, and merges with equal ops of its epoch, such as one between two writes.
 %! pure_kind(Name: string): Every op of this kind is pure.
 %! inherits_effects(Op: op): A call that also has the effects of the function that it calls.
 %! dont_touch(Op: op): No shipped pass deletes, merges or bypasses it.
@@ -45,6 +46,7 @@
 %! unsupported_op(Op: op): It cannot run this op, nor any op that holds it.
 %! unsupported_kind(Name: string): The same, for every op of this kind.
 %! static_operand(Op: op, Index: int): It must know this operand when it compiles the op.
+%! inseparable(Source: op, Target: op): This edge is contracted before any other.
 %! never_clustered(Op: op): The IR cannot move this op into a cluster.
 
 % Loops in a control-flow graph.
