@@ -1,7 +1,8 @@
 """xDSL's attributes and types as plain values, which rules can read and which are equal only if the originals are."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from xdsl.dialects import builtin
 from xdsl.ir import Attribute
@@ -11,6 +12,7 @@ from irlog.graph.attributes import Attributes, Blob, ValueType
 FEW_ELEMENTS = 64
 TYPE_SUFFIX = ":type"
 _IMPLIED_TYPES = ("string", "i1", "i64", "f64", "elements")
+_text: Callable[[Attribute], str] = lru_cache(str)
 
 
 @dataclass(frozen=True)
@@ -61,12 +63,12 @@ def _plain(attribute: Attribute) -> tuple[object, object]:
         case builtin.UnitAttr():
             return True, "unit"
         case builtin.IntegerAttr():
-            type = str(attribute.type)
+            type = _text(attribute.type)
             return bool(attribute.value.data) if type == "i1" else attribute.value.data, type
         case builtin.FloatAttr():
-            return attribute.value.data, str(attribute.type)
+            return attribute.value.data, _text(attribute.type)
         case builtin.DenseArrayBase():
-            return list(attribute.get_values()), f"array<{attribute.elt_type}>"
+            return list(attribute.get_values()), f"array<{_text(attribute.elt_type)}>"
         case builtin.ArrayAttr():
             items = [_plain(item) for item in attribute.data]
             return [value for value, _ in items], [type for _, type in items]

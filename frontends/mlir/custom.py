@@ -6,16 +6,17 @@ xDSL sees stand-ins for operands and regions, so it never resolves a name nor ho
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
 
 from xdsl import ir
-from xdsl.dialects.builtin import DictionaryAttr
+from xdsl.dialects.builtin import DictionaryAttr, FunctionType
 from xdsl.parser import ForwardDeclaredValue, Parser, UnresolvedOperand
 
 from irlog.frontends.mlir.attributes import plain_attributes
 from irlog.frontends.mlir.literals import LiteralParser
 from irlog.frontends.mlir.scanning import STRING, USE, fault, last_end
-from irlog.frontends.mlir.tree import Block, Op, Place
+from irlog.frontends.mlir.tree import Block, Op, Place, Splice
 
 ADVICE = "; if MLIR reads this file, `mlir-opt --mlir-print-op-generic` gives a form that irlog reads"
 _USE_OR_STRING = re.compile(f"{STRING}|{USE.pattern}")
@@ -41,6 +42,8 @@ class _Notes:
     dictionary: int | None = None
     keyword: bool = False
     entries: dict[str, ir.Attribute] = field(default_factory=dict)
+    written: dict[ir.Attribute, str] = field(default_factory=dict)
+    """The text of each attribute that the syntax holds."""
 
 
 class CustomParser(LiteralParser):
@@ -60,20 +63,24 @@ class CustomParser(LiteralParser):
         dialects.append(definition.dialect_name())
         native = definition.parse(self)
         dialects.pop()
+        span = name_at, last_end(self.text, self.pos)
         self.parse_optional_location()
 
         end = last_end(self.text, self.pos)
         uses = [notes.uses[operand] for operand in native.operands if operand in notes.uses]
         uses += self._other_uses([name_at, *notes.gaps, end], notes.definitions.union(uses))
         overlooked = {name: each for name, each in notes.entries.items() if name not in native.properties}
+        place = Place(start, end, uses, notes.dictionary, notes.keyword)
         op = Op(
             native.name,
             plain_attributes(native.properties, overlooked | native.attributes),
             regions=[_completed(notes.regions.pop(each, []), each) for each in native.regions]
             + [*notes.regions.values()],
             successors=[notes.successors[block] for block in native.successors],
-            place=Place(start, end, uses, notes.dictionary, notes.keyword),
+            place=place,
         )
+        if notes.dictionary is None and len(uses) == len(native.operands) and not (op.regions or op.successors):
+            place.respelled = partial(_generic_form, native, notes.written, span)
         return op, native.result_types
 
     def _other_uses(self, bounds: list[int], known: set[int]) -> list[int]:
@@ -97,6 +104,12 @@ class CustomParser(LiteralParser):
         if argument := super().parse_optional_argument(expect_type):
             self._notes.definitions.add(argument.name.start)
         return argument
+
+    def parse_optional_attribute(self) -> ir.Attribute | None:
+        start, found = self.pos, super().parse_optional_attribute()
+        if found is not None and not self.in_literal:
+            self._notes.written[found] = self.text[start : last_end(self.text, self.pos)]
+        return found
 
     def parse_optional_successor(self) -> ir.Block | None:
         if not self.text.startswith("^", self.pos):
@@ -139,6 +152,18 @@ class CustomParser(LiteralParser):
         """The last place counts: earlier ones belong to a function's arguments and results."""
         if not self.in_literal:
             self._notes.dictionary, self._notes.keyword, self._notes.entries = start, keyword, entries
+
+
+def _generic_form(
+    native: ir.Operation, written: dict[ir.Attribute, str], span: tuple[int, int], operands: list[str], entry: str
+) -> Splice:
+    properties, attributes = (
+        [f"{name} = {written.get(each, each)}" for name, each in held.items()]
+        for held in (native.properties, native.attributes)
+    )
+    head = f'"{native.name}"({", ".join(operands)})' + (f" <{{{', '.join(properties)}}}>" if properties else "")
+    type = FunctionType.from_lists(native.operand_types, native.result_types)
+    return *span, f"{head} {{{', '.join([*attributes, entry])}}} : {type}"
 
 
 def _completed(blocks: list[Block], stand_in: ir.Region) -> list[Block]:

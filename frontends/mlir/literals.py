@@ -17,12 +17,13 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind, StringLiteral
 
 from irlog.errors import InputError
 from irlog.frontends.mlir.attributes import FEW_ELEMENTS
-from irlog.frontends.mlir.scanning import fault, group_end, next_start, squeezed, term_end
+from irlog.frontends.mlir.scanning import NAME, fault, group_end, next_start, squeezed, term_end
 
 _T = TypeVar("_T")
 _A = TypeVar("_A", bound=Attribute)
 _ELEMENTS = ("dense", "dense_resource", "sparse")
 _COMPOSITE = ("[", "{", "(")
+_ALIAS = re.compile(rf"([#!]{NAME})\s*=\s*")
 _HEX = re.compile(r"\b0[xX]")
 _QUIET_NAN = 0x7FF8 << 48
 
@@ -42,6 +43,10 @@ class Verbatim(Data[str], BuiltinAttribute, TypeAttribute):
 
     def print_builtin(self, printer: Printer) -> None:
         self.print_parameter(printer)
+
+
+def _is_narrow_nan(number: builtin.FloatAttr) -> bool:
+    return math.isnan(number.value.data) and number.type.bitwidth < 64
 
 
 class LiteralParser(Parser):
@@ -89,7 +94,7 @@ class LiteralParser(Parser):
         found = self._leniently(super().parse_optional_attribute, typed=True)
         if isinstance(found, builtin.StringAttr | builtin.BytesAttr) and self.text.startswith(":", self.pos):
             return self._verbatim(start, typed=True) if self.in_literal else found
-        if isinstance(found, builtin.FloatAttr) and math.isnan(found.value.data) and found.type.bitwidth < 64:
+        if isinstance(found, builtin.FloatAttr) and _HEX.match(word) and _is_narrow_nan(found):
             # Widening would lose whether a NaN signals, so its bits become the payload of another.
             (number,) = struct.unpack("d", struct.pack("Q", _QUIET_NAN | int(word, 16)))
             return builtin.FloatAttr.new([builtin.FloatData(number), found.type])
@@ -101,12 +106,18 @@ class LiteralParser(Parser):
     def parse_optional_properties_dict(self) -> dict[str, Attribute]:
         return self._inside(super().parse_optional_properties_dict)
 
-    def parse_alias(self) -> None:
-        name = self._consume_token().text
-        if name in self.attribute_aliases:
-            self.raise_error(f"{name} is defined twice")
-        self.parse_punctuation("=", " after an alias")
-        self.attribute_aliases[name] = self._inside(self.parse_attribute)
+    def alias(self, start: int) -> int:
+        """Read the definition of an alias, and say where it ends."""
+        head = _ALIAS.match(self.text, start)
+        if not head or head[1] in self.attribute_aliases:
+            raise fault(self.text, start, f"{head[1]} is defined twice" if head else "expected an alias and '='")
+        if self.text.startswith("loc(", head.end()):  # A file can have as many of these as it has ops.
+            end = group_end(self.text, head.end() + len("loc"))
+            self.attribute_aliases[head[1]] = Verbatim(self.text[head.end() : end])
+            return end
+        self.seek(head.end())
+        self.attribute_aliases[head[1]] = self._inside(self.parse_attribute)
+        return self.pos
 
     def _inside(self, parse: Callable[[], _T]) -> _T:
         was, self.in_literal = self.in_literal, True

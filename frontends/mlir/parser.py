@@ -59,9 +59,7 @@ class FileParser:
             self._xdsl = CustomParser(text, self)
             while (at := next_start(text, at)) < len(text):
                 if text[at] in "#!":
-                    self._xdsl.seek(at)
-                    self._xdsl.parse_alias()
-                    at = self._xdsl.pos
+                    at = self._xdsl.alias(at)
                 elif metadata := _METADATA.match(text, at):
                     at = metadata.end()
                 else:

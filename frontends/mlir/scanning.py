@@ -10,6 +10,7 @@ USE = re.compile(rf"(%{NAME})(?:\s*#(\d+))?")
 SPACE = re.compile(r"\s*")
 
 _STRING_OR_COMMENT = re.compile(rf'{STRING}|//.*|"')
+_STRING_OR_SPACE = re.compile(rf"({STRING})|\s\s+|[\t\n]")
 _BRACKET = re.compile(rf"{STRING}|->|>=|<=|[][<>(){{}}]")
 _WORD = re.compile(rf"{STRING}|[#!]{NAME}|[\w.+-]+")
 _TYPED = re.compile(r"\s*:\s*")
@@ -78,4 +79,4 @@ def term_end(text: str, start: int, *, typed: bool = False) -> int:
 
 def squeezed(text: str) -> str:
     """The text with single spaces, so that layout does not tell equal things apart."""
-    return re.sub(rf"({STRING})|\s+", lambda found: found[1] or " ", text)
+    return _STRING_OR_SPACE.sub(lambda found: found[1] or " ", text)

@@ -47,6 +47,9 @@ class Scopes:
         scope, name = self._open[-1], value.name.removesuffix("#0")
         if name in scope.values:
             raise fault(self._text, value.at, f"{name} is defined twice")
+        for outer in self._open:
+            if name in outer.values:
+                outer.values[name].shadowed = True
         scope.values[name], scope.types[name] = value, type
         return value
 

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 
+from xdsl.dialects.builtin import StringAttr
+
 from irlog.errors import OutputError
 from irlog.frontends.mlir.changes import Changes
 from irlog.frontends.mlir.scanning import NAME, STRING, USE, group_end, last_end, without_comments
-from irlog.frontends.mlir.tree import CLUSTER, MODULE, Op, Place, Value, blocks_of
-
-_Splice = tuple[int, int, str]
-"""From where, to where, and the new text."""
+from irlog.frontends.mlir.tree import CLUSTER, MODULE, Op, Place, Splice, Value, blocks_of
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?://.*)?(?:\n|\Z)")
 _OLD_CLUSTER = re.compile(rf'(?<=[{{,])\s*"?{re.escape(CLUSTER)}"?\s*=\s*{STRING}\s*(?:,|(?=}}))|({STRING})')
@@ -33,19 +32,28 @@ class _Splicer:
         self._ops = [op for op, _ in changes.survivors()]
         self._new_names = self._renamed()
 
-    def splices(self) -> Iterator[_Splice]:
-        changes = self._changes
+    def splices(self) -> Iterator[Splice]:
         for at, name in self._new_names.items():
             yield self._over_name(at, name, group=1)
         for op in self._ops:
             if op.regions:
                 yield from self._deletions(op)
-            if op.place and (op in changes.operands or self._new_names):
-                yield from self._uses(op, op.place)
-            if op.place and changes.clusters is not None and (op in changes.clusters or CLUSTER in op.attrs):
-                yield self._cluster(op, op.place, changes.clusters.get(op))
+            if op.place:
+                yield from self._edits(op, op.place)
 
-    def _deletions(self, owner: Op) -> Iterator[_Splice]:
+    def _edits(self, op: Op, place: Place) -> Iterator[Splice]:
+        changed, clusters = self._changes.operands.get(op, {}), self._changes.clusters
+        entry = _cluster_entry(clusters[op]) if clusters and op in clusters else ""
+        if entry and place.respelled:
+            yield place.respelled([self._spelled(changed.get(*each)) for each in enumerate(op.operands)], entry)
+            return
+        if entry or (clusters is not None and CLUSTER in op.attrs):
+            yield self._dictionary(op, place, entry)
+        if changed or self._new_names:
+            uses = {at: changed.get(index, op.operands[index]) for index, at in enumerate(place.operands)}
+            yield from (self._over_name(at, self._spelled(value), group=0) for at, value in uses.items())
+
+    def _deletions(self, owner: Op) -> Iterator[Splice]:
         for block in blocks_of(owner):
             places = [op.place for op in block.ops if op in self._changes.deleted and op.place]
             if places and len(places) == len(block.ops) and block.name is None and not block.arguments:
@@ -59,7 +67,7 @@ class _Splicer:
                     yield first.start, first.end, "^bb0:"
             yield from map(self._removal, places)
 
-    def _removal(self, place: Place) -> _Splice:
+    def _removal(self, place: Place) -> Splice:
         """An op that has its lines to itself takes them along."""
         start = place.start
         while start and self._text[start - 1] in " \t":
@@ -68,18 +76,13 @@ class _Splicer:
         alone = start == 0 or self._text[start - 1] == "\n"
         return (start, rest.end(), "") if rest and alone else (place.start, place.end, "")
 
-    def _uses(self, op: Op, place: Place) -> Iterator[_Splice]:
-        changed = self._changes.operands.get(op, {})
-        for at, value in {
-            at: changed.get(index, op.operands[index]) for index, at in enumerate(place.operands)
-        }.items():
-            if not value.name:
-                raise OutputError(f"a {op.kind} op would read a result that the file gives no name")
-            stem, mark, index = value.name.partition("#")
-            if value.at in self._new_names or value in changed.values():
-                yield self._over_name(at, self._new_names.get(value.at, stem) + mark + index, group=0)
+    def _spelled(self, value: Value) -> str:
+        if not value.name:
+            raise OutputError("the rules use a result that the file gives no name")
+        stem, mark, index = value.name.partition("#")
+        return self._new_names.get(value.at, stem) + mark + index
 
-    def _over_name(self, at: int, name: str, group: int) -> _Splice:
+    def _over_name(self, at: int, name: str, group: int) -> Splice:
         old = USE.match(self._text, at)
         assert old
         return at, old.end(group), name
@@ -87,32 +90,32 @@ class _Splicer:
     def _renamed(self) -> dict[int, str]:
         """By where they are defined: new names for the values whose own name could mean another at a new use.
 
-        MLIR lets a region reuse only a name that is defined further down, so that takes a use above the definition.
+        A region may reuse a name that is only defined further down, which matters to a use above the definition.
         """
-        early = [
+        doubtful = [
             value
             for op, values in self._changes.operands.items()
             for value in values.values()
-            if op.place and op.place.start < value.at
+            if value.shadowed or (op.place and op.place.start < value.at)
         ]
-        if not early:
+        if not doubtful:
             return {}
-        taken = set(re.findall(f"%{NAME}", self._text))
-        fresh = (name for number in count() if (name := f"%v{number}") not in taken)
+        taken = set(re.findall(f"%{NAME}", without_comments(self._text)))
+        fresh = (name for number in count() if (name := f"%kept{number}") not in taken)
         definitions = Counter(_stem(value) for op in self._ops for value in _defined_by(op))
-        return dict(zip(sorted({value.at for value in early if definitions[_stem(value)] > 1}), fresh))
+        return dict(zip(sorted({value.at for value in doubtful if definitions[_stem(value)] > 1}), fresh))
 
-    def _cluster(self, op: Op, place: Place, name: str | None) -> _Splice:
+    def _dictionary(self, op: Op, place: Place, entry: str) -> Splice:
+        """Give the op's attributes this entry for a cluster, or none, in place of any that they have."""
         if place.dictionary is None:
             raise OutputError(f"the custom syntax of {op.kind} has no place for an attribute; use the generic form")
         code, start = self._code, place.dictionary
-        entry = [] if name is None else [f'{CLUSTER} = "{_escaped(name)}"']
         if place.keyword or not code.startswith("{", start):
             at = last_end(code, start)
-            return at, at, "".join(f" {'attributes ' * place.keyword}{{{each}}}" for each in entry)
+            return at, at, f" {'attributes ' * place.keyword}{{{entry}}}"
         end = group_end(code, start)
         others = _OLD_CLUSTER.sub(lambda found: found[1] or "", code[start:end])[1:-1].strip().removesuffix(",")
-        return start, end, "{" + ", ".join(filter(None, [others, *entry])) + "}"
+        return start, end, "{" + ", ".join(filter(None, [others, entry])) + "}"
 
 
 def _defined_by(op: Op) -> list[Value]:
@@ -123,8 +126,5 @@ def _stem(value: Value) -> str:
     return value.name.partition("#")[0]
 
 
-def _escaped(name: str) -> str:
-    return "".join(
-        chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:02X}"
-        for byte in name.encode(errors="surrogateescape")
-    )
+def _cluster_entry(name: str) -> str:
+    return f"{CLUSTER} = {StringAttr(name)}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from irlog.graph.attributes import Attributes, ValueType
@@ -11,14 +11,19 @@ MODULE = "builtin.module"
 CLUSTER = "irlog.cluster"
 """The discardable attribute that names an op's cluster."""
 
+Splice = tuple[int, int, str]
+"""From where to where in a file, and the new text."""
+
 
 @dataclass(slots=True, eq=False)
 class Value:
     name: str
     """As a use spells it: `%x`, or `%x#1` for one of a group."""
     type: ValueType
-    at: int = 0
+    at: int = -1
     """Where a file defines it."""
+    shadowed: bool = False
+    """Whether a region in its scope defines the name again."""
 
 
 @dataclass(slots=True, eq=False)
@@ -51,6 +56,8 @@ class Place:
     """Where its attribute dictionary is, or could go."""
     keyword: bool = False
     """Whether that dictionary comes after the word `attributes`."""
+    respelled: Callable[[list[str], str], Splice] | None = None
+    """Where the syntax has no dictionary: puts the op in the generic form, given its operands and a dictionary."""
 
 
 def blocks_of(op: Op) -> Iterator[Block]:
