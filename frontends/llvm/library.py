@@ -8,6 +8,7 @@ it imports nothing of irlog.
 import os
 import re
 import sys
+import weakref
 from threading import Lock
 
 import llvmlite.binding as llvm
@@ -19,20 +20,24 @@ _MADE_UP_NAMES = re.compile(r'(; ModuleID = .*\n)?(source_filename = "<string>"\
 def parsed(source: str | bytes, context: llvm.ContextRef | None = None) -> llvm.ModuleRef:
     """Parse text or bitcode, without verifying it. Raises `RuntimeError` with LLVM's message."""
     parse = llvm.parse_assembly if isinstance(source, str) else llvm.parse_bitcode
+    context = context or llvm.create_context()
     with _OPTIONS:
         # The upgrade aborts the process on a broken module, and silently drops debug information that it dislikes.
         llvm.set_option("irlog", "-disable-auto-upgrade-debug-info=true")
         try:
-            return parse(source, context or llvm.create_context())
+            module = parse(source, context)
         finally:
             llvm.set_option("irlog", "-disable-auto-upgrade-debug-info=false")
+    # If both were in one cycle of garbage, the context could be freed first, and freeing the module would crash.
+    weakref.finalize(module, id, context)
+    return module
 
 
 def _main(encoding: str) -> None:
     content = sys.stdin.buffer.read()
     try:
         module = parsed(content if encoding == "bitcode" else content.decode())
-        with open(sys.stdout.fileno(), "wb") as output:  # Once it is closed, the reader can start.
+        with os.fdopen(sys.stdout.fileno(), "wb") as output:  # Once it is closed, the reader can start.
             output.write(_MADE_UP_NAMES.sub("", str(module), count=1).encode())
         module.verify()
     except RuntimeError as error:
