@@ -12,13 +12,15 @@ from irlog.errors import (
     RuleError,
     UsageError,
 )
-from irlog.graph.attributes import ValueType
+from irlog.files import replacing
+from irlog.graph.attributes import Blob, ValueType
 from irlog.graph.builder import Builder
-from irlog.graph.model import Graph
+from irlog.graph.model import Graph, Origin
 from irlog.loops import Loop, visit_loops
 from irlog.passes import PassResult
 
 __all__ = [
+    "Blob",
     "Builder",
     "Difference",
     "Graph",
@@ -27,6 +29,7 @@ __all__ = [
     "IrlogError",
     "Loop",
     "NotNativeError",
+    "Origin",
     "OutputError",
     "PassResult",
     "PlanError",
@@ -38,6 +41,7 @@ __all__ = [
     "analyze",
     "compare",
     "load",
+    "replacing",
     "same_statements",
     "same_value",
     "visit_loops",

@@ -24,11 +24,13 @@ stays_put(Op) :- op_incoming(Op, _, _).
 
 declined(Op)    :- unsupported_op(Op).
 declined(Op)    :- control_flow_op(Op).
-declined(Op)    :- has_list, op(Op), not supported_op(Op), not stays_put(Op).
+declined(Op)    :- has_list, op(Op), not supported_op(Op), not stays_put(Op), not inseparable(_, Op).
 declined(Op)    :- writing_op(Op), not has_list.
 declined(Owner) :- declined(Op), op_owner(Op, Owner).
 
 touches_variable(Op) :- unsettled_value(Value), result(Op, _, Value).
 touches_variable(Op) :- unsettled_value(Value), op_use(Op, _, Value).
 
-clusterable_op(Op) :- op(Op), not declined(Op), not stays_put(Op), not sealed_op(Op), not touches_variable(Op).
+clusterable_op(Op) :-
+    op(Op), not declined(Op), not stays_put(Op), not sealed_op(Op), not touches_variable(Op), not inseparable(_, Op).
+clusterable_op(Op) :- inseparable(Source, Op), clusterable_op(Source).

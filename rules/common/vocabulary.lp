@@ -19,6 +19,7 @@
 %! keeps_names(Op: op): The name of an output cannot move to one of its results.
 %! never_merged(Op: op): `cse` leaves it out, though it still counts when its readers are compared.
 %! control_input(Op: op, Earlier: op): An `after` edge that keeps the earlier op alive, and carries deadness.
+%! relay_op(Op: op): If nothing needs its results, what waits for it may wait for its inputs instead.
 %! runs_by_dataflow(Block: block): Only edges order the block's ops; their positions mean nothing.
 
 % What `same_value` overlooks.
@@ -46,7 +47,7 @@
 %! unsupported_op(Op: op): It cannot run this op, nor any op that holds it.
 %! unsupported_kind(Name: string): The same, for every op of this kind.
 %! static_operand(Op: op, Index: int): It must know this operand when it compiles the op.
-%! inseparable(Source: op, Target: op): This edge is contracted before any other.
+%! inseparable(Source: op, Target: op): The target is supported just if the source is, and joins it first.
 %! never_clustered(Op: op): The IR cannot move this op into a cluster.
 
 % Loops in a control-flow graph.
