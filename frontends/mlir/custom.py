@@ -19,6 +19,8 @@ from irlog.frontends.mlir.scanning import STRING, USE, fault, last_end
 from irlog.frontends.mlir.tree import Block, Op, Place, Splice
 
 ADVICE = "; if MLIR reads this file, `mlir-opt --mlir-print-op-generic` gives a form that irlog reads"
+_MISPLACED_DICTIONARY = ("memref.dim", "tensor.reshape")
+"""xDSL and MLIR look for the attributes of these in different places, so only the generic form suits both."""
 _USE_OR_STRING = re.compile(f"{STRING}|{USE.pattern}")
 
 
@@ -79,7 +81,8 @@ class CustomParser(LiteralParser):
             successors=[notes.successors[block] for block in native.successors],
             place=place,
         )
-        if notes.dictionary is None and len(uses) == len(native.operands) and not (op.regions or op.successors):
+        lacks_place = notes.dictionary is None or (op.kind in _MISPLACED_DICTIONARY and not notes.entries)
+        if lacks_place and len(uses) == len(native.operands) and not (op.regions or op.successors):
             place.respelled = partial(_generic_form, native, notes.written, span)
         return op, native.result_types
 

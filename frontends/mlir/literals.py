@@ -17,13 +17,14 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind, StringLiteral
 
 from irlog.errors import InputError
 from irlog.frontends.mlir.attributes import FEW_ELEMENTS
-from irlog.frontends.mlir.scanning import NAME, fault, group_end, next_start, squeezed, term_end
+from irlog.frontends.mlir.scanning import NAME, STRING, fault, group_end, next_start, squeezed, term_end
 
 _T = TypeVar("_T")
 _A = TypeVar("_A", bound=Attribute)
 _ELEMENTS = ("dense", "dense_resource", "sparse")
 _COMPOSITE = ("[", "{", "(")
 _ALIAS = re.compile(rf"([#!]{NAME})\s*=\s*")
+_TOKEN = re.compile(rf"{STRING}|[\w.]+|\S")
 _HEX = re.compile(r"\b0[xX]")
 _QUIET_NAN = 0x7FF8 << 48
 
@@ -144,25 +145,25 @@ class LiteralParser(Parser):
 
     def _of_dialect(self) -> Attribute:
         """An alias, or a dialect's attribute or type. Custom syntax needs xDSL's own class for it, if there is one."""
-        start = self.pos
-        end = term_end(self.text, start, typed=self.in_literal and self.text[start] == "#")
+        start, word = self.pos, self._current_token.text
+        is_type = word[0] == "!"
+        end = term_end(self.text, start, typed=self.in_literal and not is_type)
         text = self.text[start:end]
+        parse = super().parse_optional_type if is_type else super().parse_optional_attribute
         if "." not in text and "<" not in text:
-            if text not in self.attribute_aliases:
-                raise fault(self.text, start, f"the alias {text} is not defined")
-            found = self.attribute_aliases[text]
-        elif text in self._dialect_literals:
-            found = self._dialect_literals[text]
-        else:
-            is_type = text[0] == "!"
-            parsed = self._leniently(
-                super().parse_optional_type if is_type else super().parse_optional_attribute, typed=False
-            )
-            whole = parsed is not None and self.pos == next_start(self.text, end)
-            exact = whole and (is_type or str(parsed).split() == text.split())
-            found = self._dialect_literals[text] = parsed if parsed is not None and exact else Verbatim(squeezed(text))
+            if word not in self.attribute_aliases:
+                raise fault(self.text, start, f"the alias {word} is not defined")
+            self._consume_token()
+            return self.attribute_aliases[word]
+        if not (is_type or self.in_literal or _HEX.search(text)):  # The syntax around decides where it ends.
+            return cast(Attribute, self._leniently(parse, typed=False))
+        if text not in self._dialect_literals:
+            parsed = cast(Attribute, self._leniently(parse, typed=False))
+            whole = self.pos == next_start(self.text, end)
+            exact = whole and (is_type or sorted(_TOKEN.findall(str(parsed))) == sorted(_TOKEN.findall(text)))
+            self._dialect_literals[text] = parsed if exact else Verbatim(squeezed(text))
         self.seek(end)
-        return found
+        return self._dialect_literals[text]
 
     def _elements(self) -> Attribute:
         """xDSL reads hexadecimal elements as numbers, not bits, and spells out a splat of any size."""

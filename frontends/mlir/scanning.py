@@ -9,12 +9,14 @@ NAME = r"(?:[0-9]+|[A-Za-z$._-][\w$.-]*)"
 USE = re.compile(rf"(%{NAME})(?:\s*#(\d+))?")
 SPACE = re.compile(r"\s*")
 
-_STRING_OR_COMMENT = re.compile(rf'{STRING}|//.*|"')
+_NOT_CODE = re.compile(rf'{STRING}|//.*|"|[#!]{NAME}<(?=.{{0,200}}//)')
 _STRING_OR_SPACE = re.compile(rf"({STRING})|\s\s+|[\t\n]")
 _BRACKET = re.compile(rf"{STRING}|->|>=|<=|[][<>(){{}}]")
 _WORD = re.compile(rf"{STRING}|[#!]{NAME}|[\w.+-]+")
 _TYPED = re.compile(r"\s*:\s*")
-_OPENER = re.compile(r"\s*[(<\[]")
+_BODY = re.compile(r" *<")
+_AFTER_LOC = re.compile(r"\s*\(")
+_OPENER = re.compile(r"[(<\[]")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
@@ -25,13 +27,17 @@ def fault(text: str, at: int, message: str) -> InputError:
 
 def without_comments(text: str) -> str:
     """Comments become spaces, so every position stays what it was."""
-
-    def blanked(found: re.Match[str]) -> str:
+    pieces, done, at = [], 0, 0
+    while found := _NOT_CODE.search(text, at):
+        start, at = found.span()
         if found[0] == '"':
-            raise fault(text, found.start(), "this string has a bad escape, or is not closed")
-        return found[0] if found[0][0] == '"' else " " * len(found[0])
-
-    return _STRING_OR_COMMENT.sub(blanked, text)
+            raise fault(text, start, "this string has a bad escape, or is not closed")
+        if text[start] == "/":
+            pieces += [text[done:start], " " * (at - start)]
+            done = at
+        elif text[start] != '"':  # Two slashes in a dialect's attribute or type begin no comment.
+            at = group_end(text, at - 1)
+    return "".join(pieces) + text[done:]
 
 
 def next_start(text: str, at: int) -> int:
@@ -69,10 +75,12 @@ def term_end(text: str, start: int, *, typed: bool = False) -> int:
     if not word:
         raise fault(text, start, "expected an attribute or a type")
     end = word.end()
-    while (opener := _OPENER.match(text, end)) and (opener.end() == end + 1 or word[0] == "loc"):
-        if text[start] in "#!" and (text[end] != "<" or end > word.end()):
-            break
-        end = group_end(text, opener.end() - 1)
+    if text[start] in "#!":
+        body = _BODY.match(text, end)
+        end = group_end(text, body.end() - 1) if body else end
+    else:
+        while opener := (_AFTER_LOC if word[0] == "loc" and end == word.end() else _OPENER).match(text, end):
+            end = group_end(text, opener.end() - 1)
     colon = _TYPED.match(text, end) if typed else None
     return term_end(text, colon.end()) if colon else end
 

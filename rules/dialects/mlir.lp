@@ -13,6 +13,7 @@ effectful(Op)  :- kind(Op, "llvm.load"), attr(Op, "volatile_", _).
 effectful(Op)  :- kind(Op, "llvm.load"), attr(Op, "ordering", Ordering), Ordering != 0.
 
 % The operands of a terminator are what its block yields, returns or passes on.
+%! terminator_kind(Name: string): Every op of this kind ends its block, and is pure unless something says otherwise.
 terminator_op(Op) :- terminator_kind(Name), kind(Op, Name).
 pure(Op)          :- terminator_kind(Name), kind(Op, Name).
 

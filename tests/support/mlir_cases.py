@@ -88,6 +88,7 @@ func.func @f(%x: f32, %i: index) -> (f32, f32, f32) {
   %a = memref.alloc() : memref<4xf32>
   %b = memref.alloc() : memref<4xf32>
   %unused = memref.alloc() : memref<4xf32> // gone
+  %size = memref.dim %a, %i : memref<4xf32> // gone
   %before = memref.load %a[%i] : memref<4xf32>
   memref.store %x, %a[%i] : memref<4xf32>
   %after = memref.load %a[%i] : memref<4xf32>
@@ -291,6 +292,7 @@ CASES["tensors"] = """
 func.func @f(%t: tensor<4xf32>, %i: index) -> (f32, tensor<?xf32>) {
   %same = tensor.cast %t : tensor<4xf32> to tensor<4xf32> // gone
   %wide = tensor.cast %same : tensor<4xf32> to tensor<?xf32> // now: %wide = tensor.cast %t : tensor<4xf32> to tensor<?xf32>
+  %size = tensor.dim %wide, %i : tensor<?xf32> // gone
   %0 = tensor.extract %t[%i] : tensor<4xf32>
   %1 = tensor.extract %same[%i] : tensor<4xf32> // gone
   %2 = math.sqrt %1 : f32 // now: %2 = math.sqrt %0 : f32
@@ -306,7 +308,7 @@ CASES["what irlog does not model"] = r"""
 #early = loc("a.c":1:1)
 #set = affine_set<(d0) : (d0 - 1 >= 0)>
 !thing = !my.thing<"a > b", (i32) -> i32>
-module @"na\C3\AFve" attributes {my.text = "é // \00\FF\"", "odd key" = #my<"opaque">, my.set = #set} {
+module @"na\C3\AFve" attributes {my.text = "é // \00\FF\"", "my.odd key" = #my<"opaque">, my.set = #set, my.link = #my.link<http://a>} {
   func.func @f(%a: !thing {my.arg} loc("a.c":1:2)) -> tensor<2xi32> {
     %0 = arith.constant dense_resource<one> : tensor<2xi32> loc(#later)
     %1 = arith.constant dense_resource<two> : tensor<2xi32> loc(fused<"why">["a.c":1:2 to 3:4, #early])
