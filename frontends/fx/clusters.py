@@ -9,6 +9,7 @@ from torch._higher_order_ops.wrap import wrap
 
 from irlog.frontends.fx.bodies import Body
 from irlog.frontends.fx.calls import example
+from irlog.frontends.fx.copies import install
 from irlog.graph.columns import NONE
 from irlog.graph.model import Graph
 
@@ -35,7 +36,10 @@ def call_cluster(
     graph: fx.Graph, owner: fx.GraphModule, name: str, inner: fx.Graph, arguments: Sequence[fx.Node], exported: bool
 ) -> fx.Node:
     """Make `inner` a submodule, and call it. An exported program has no `call_module`, so it uses `wrap`."""
-    module: Any = fx.GraphModule(owner, inner)
+    module: Any = fx.GraphModule(owner, fx.Graph())
+    for node in (*inner.find_nodes(op="get_attr"), *inner.find_nodes(op="call_module")):
+        fx.graph_module._copy_attr(owner, module, node.target)
+    install(inner, module)
     module._is_impure = True  # Or `eliminate_dead_code` would drop one that is there for its effects.
     owner.add_module(name, module)
     if exported:
@@ -43,9 +47,11 @@ def call_cluster(
         call = graph.create_node("call_function", wrap, (fetch, *arguments), name=f"{name}_call")
     else:
         call = graph.create_node("call_module", name, tuple(arguments), name=name)
-    values = inner.output_node().meta["val"]
-    if all(value is not None for value in values):
-        call.meta["val"] = values
+    output = inner.output_node()
+    if exported and not output.args[0]:  # torch cannot load a call that has no results.
+        output.args, output.meta["val"] = ((0,),), (0,)
+    if all(value is not None for value in output.meta["val"]):
+        call.meta["val"] = output.meta["val"]
     stacks = [node.meta["nn_module_stack"] for node in inner.nodes if "nn_module_stack" in node.meta]
     if stacks:
         common = {key: item for key, item in stacks[0].items() if all(key in stack for stack in stacks)}

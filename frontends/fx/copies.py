@@ -14,6 +14,11 @@ _OF_THE_GRAPH = {"_graph", "_code", "_lineno_map", "_prologue_start", "forward",
 _OF_THE_GRAPH |= {"_replace_hooks", "_create_node_hooks", "_erase_node_hooks"}
 
 
+def install(graph: Graph, submodule: GraphModule) -> None:
+    """Give a submodule its graph. Its code is not generated yet, since its parent will do that in any case."""
+    submodule._graph, graph.owning_module = graph, submodule
+
+
 class Copier:
     """What is tied or shares storage in the source does so in the copy. With `shares_state`, tensors are not copied."""
 

@@ -13,7 +13,7 @@ from irlog.errors import OutputError
 from irlog.frontends.fx.bodies import Body
 from irlog.frontends.fx.calls import example
 from irlog.frontends.fx.clusters import call_cluster, units
-from irlog.frontends.fx.copies import Copier
+from irlog.frontends.fx.copies import Copier, install
 from irlog.graph.model import Graph
 
 
@@ -28,7 +28,8 @@ class Editor:
         regions = {}
         for fetch in (each for op in ops for each in body.ops[op].all_input_nodes if each in body.regions):
             module, graph = self.build(body.regions[fetch])
-            module.graph, regions[str(fetch.target)] = graph, module
+            install(graph, module)
+            regions[str(fetch.target)] = module
         shell = self._copier.shell(body.module)
         for name, module in regions.items():
             setattr(shell, name, module)
@@ -111,6 +112,8 @@ def _named(graph: fx.Graph, op: str, target: Any, arguments: Any, keywords: Any,
 def _copied(graph: fx.Graph, source: fx.Node, name: str, arguments: Any = (), keywords: Any = None) -> fx.Node:
     node = _named(graph, source.op, source.target, arguments, keywords, name)
     node.meta, node.type = dict(source.meta), source.type
+    if "_dynamo_source" in vars(source):  # The backends that come next want it.
+        vars(node)["_dynamo_source"] = vars(source)["_dynamo_source"]
     return node
 
 

@@ -43,7 +43,9 @@ def _updates(program: ExportedProgram) -> list[specs.OutputSpec]:
 
 def rebuilt(source: ExportedProgram, root: GraphModule, graph: Graph, copier: Copier, chosen: bool) -> ExportedProgram:
     """`chosen` says that the user's outputs are not the source's."""
-    signature, calls = copy.deepcopy(source.graph_signature), copy.deepcopy(source.module_call_graph)
+    signatures = [entry.signature for entry in source.module_call_graph if entry.signature]
+    layouts = {id(layout): layout for each in signatures for layout in (each.in_spec, each.out_spec)}  # Immutable.
+    signature, calls = copy.deepcopy((source.graph_signature, source.module_call_graph), layouts)
     if chosen:
         updates = copy.deepcopy(_updates(source))
         returned: Any = graph.output_node().args[0]

@@ -1,19 +1,20 @@
 """All that a caller can tell about a run of an fx program. It uses torch alone, and so is an oracle."""
 
 import copy
+from contextlib import contextmanager
 
 import torch
 from torch.utils import _pytree as pytree
 
 
 def behaviour(program, *inputs):
-    """The outputs, the inputs and state afterwards, which of them share storage, and the generator's state."""
-    module = copy.deepcopy(program.module() if isinstance(program, torch.export.ExportedProgram) else program)
+    """The outputs, the inputs and buffers afterwards, which of them share storage, and the generator's state."""
+    module = program.module() if isinstance(program, torch.export.ExportedProgram) else program
     inputs = copy.deepcopy(inputs)
-    torch.manual_seed(0)
-    outputs, layout = pytree.tree_flatten(module(*inputs))
-    state = dict(sorted((name, each) for name, each in module.state_dict().items() if "cluster_" not in name))
-    seen = [*outputs, *pytree.tree_leaves(inputs), *state.values()]
+    torch.default_generator.manual_seed(0)
+    with _scratch_buffers(module) as state:
+        outputs, layout = pytree.tree_flatten(module.forward(*inputs))
+    seen = [*outputs, *pytree.tree_leaves(inputs), *state]
     storages = [each.untyped_storage().data_ptr() for each in seen if isinstance(each, torch.Tensor)]
     return {
         "layout": layout,
@@ -21,6 +22,23 @@ def behaviour(program, *inputs):
         "sharing": list(map(storages.index, storages)),
         "generator": hash(torch.get_rng_state().numpy().tobytes()),
     }
+
+
+@contextmanager
+def _scratch_buffers(module):
+    places = [
+        (each._buffers, name, old)
+        for each in module.modules()
+        for name, old in each._buffers.items()
+        if old is not None
+    ]
+    for buffers, name, old in places:
+        buffers[name] = old.clone()
+    try:
+        yield [buffer for _, buffer in sorted(module.named_buffers())]
+    finally:
+        for buffers, name, old in places:
+            buffers[name] = old
 
 
 def _bits(value):

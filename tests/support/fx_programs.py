@@ -77,11 +77,11 @@ def program(seed):
     rng = random.Random(seed)
     while True:
         with torch.enable_grad():
-            torch.manual_seed(seed)
+            torch.default_generator.manual_seed(seed)
             module = _Maker(rng, _ATEN if seed % 2 else _PYTHON, _state(), rng.choice([0, 1, 1, 3])).module(depth=0)
         try:
-            if observed(module) == observed(module):
-                return module
+            observed(module)
+            return module
         except (RuntimeError, IndexError, ValueError):  # A step that failed had written something first.
             continue
 
