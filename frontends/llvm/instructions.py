@@ -116,7 +116,7 @@ def _call(found: Instruction, parts: list[Words]) -> None:
         found.attrs["group"] = words.pop()
     words[-1], arguments = applied(words[-1])
     arguments = [each for each in arguments if each != ["..."]]
-    typed = next(index for index, word in enumerate(words) if _TYPE.match(word))
+    typed = [bool(_TYPE.match(word)) for word in words].index(True)
     found.type = words[typed]
     found.attrs.update({word: True for word in words if word in ("noalias", "asm", "sideeffect", "unwind")})
     if any(len(each) > 2 for each in arguments):

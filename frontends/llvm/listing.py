@@ -44,29 +44,29 @@ class Rows:
         self.functions = {name: symbol for name, symbol in self.module.symbols.items() if symbol.kind == "define"}
         self.forms: list[Form] = []
         self.names: list[str] = []
-        """What is in every slot of every row. An index into this is a place."""
+        """The local names of one function after another. A name's number is its index here."""
         self._known: dict[str, int] = {}
         self._type_names = {name: name for name in self.module.types}
         scanned = [self._scan(symbol, lines) for symbol in self.functions.values()]
-        self.form, self.line, self._first_place = (
+        self.form, self.line, self._named = (
             np.concatenate([column([]), *(each[i] for each in scanned)]) for i in range(3)
         )
         self.function = np.repeat(np.arange(len(scanned)), [len(each[0]) for each in scanned])
         slots = column([form.slots for form in self.forms])[self.form]
         self._start = np.cumsum(slots) - slots
 
-    def places(self, rows: Column, slots_of: Callable[[Form], Sequence[int]]) -> Lists:
-        """For the chosen slots of each row: where the name in it first occurs in the function."""
+    def named(self, rows: Column, slots_of: Callable[[Form], Sequence[int]]) -> Lists:
+        """The numbers of the names in the chosen slots of each row."""
         slots = list(map(slots_of, self.forms))
         table, forms = Lists(column(list(map(len, slots))), column(list(chain.from_iterable(slots)))), self.form[rows]
         found = Lists(table.lengths[forms], column([]))
         owners = found.owners
         chosen = table.items[(table.starts[forms] - found.starts)[owners] + np.arange(len(owners))]
-        places = np.where(chosen == NONE, NONE, self._start[rows][owners] + chosen)
-        return found.holding(np.append(self._first_place, np.int32(NONE))[places])
+        numbers = self._named[self._start[rows][owners] + chosen]
+        return found.holding(np.where(chosen == NONE, NONE, numbers))
 
     def _scan(self, function: Symbol, lines: list[str]) -> tuple[Column, Column, Column]:
-        """The form and line of each row, and the first place of the name in each slot."""
+        """The form and line of each row, and the number of the name in each slot."""
         body, parameters = "\n".join(lines[function.lines.start + 1 : function.lines.stop - 1]), function.parameters
         if body.startswith(" "):  # An entry with no label takes the number after those of the parameters.
             body = f"{sum(name[1:].isdigit() for name in parameters)}:\n{body}"
@@ -82,8 +82,8 @@ class Rows:
             self.forms.append(form_of(key, self.module))
         forms = column([len(self.forms), *map(known.__getitem__, keys)])
         self.forms.append(Form(len(parameters), defines=range(len(parameters)), types=list(parameters.values())))
-        first: dict[str, int] = {}
-        places = np.fromiter(map(first.setdefault, names, count(len(self.names))), np.int32, len(names))
-        self.names += names if body.isascii() and "".join(parameters).isascii() else map(unmasked, names)
+        numbers = dict(zip(dict.fromkeys(names), count(len(self.names))))
+        self.names += numbers if "".join(numbers).isascii() else map(unmasked, numbers)
+        named = np.fromiter(map(numbers.__getitem__, names), np.int32, len(names))
         end = function.lines.stop - 1
-        return forms, np.arange(end - len(forms), end, dtype=np.int32), places
+        return forms, np.arange(end - len(forms), end, dtype=np.int32), named

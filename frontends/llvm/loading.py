@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 from subprocess import PIPE, Popen
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, TextIO, cast
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from irlog.errors import InputError
+from irlog.frontends.llvm.listing import Listing
 from irlog.frontends.llvm.messages import about_crash, about_input, shortened
 from irlog.frontends.llvm.reader import build
 from irlog.frontends.llvm.writer import LlvmOrigin
@@ -32,15 +33,20 @@ def read(path: Path) -> Graph:
     with TemporaryFile() as source, TemporaryFile("w+", errors="replace") as errors:
         source.write(content)
         source.seek(0)
-        with Popen(command, stdin=source, stdout=PIPE, stderr=errors, encoding="utf-8") as llvm:
+        with Popen(command, stdin=source, stdout=PIPE, stderr=errors) as llvm:
+            printed = cast(BinaryIO, llvm.stdout).read().decode(errors="replace")
             try:
-                return LlvmOrigin.attached(*build(cast(TextIO, llvm.stdout).read()), bitcode=bitcode)
-            finally:  # LLVM verifies the module meanwhile, and its verdict overrides whatever the scan made of it.
-                if llvm.wait():
-                    errors.seek(0)
-                    if llvm.returncode != _REJECTED:
-                        raise InputError(about_crash(errors.read()))
-                    raise InputError(about_input(errors.read(), path, "" if bitcode else content.decode()))
+                scanned: tuple[Graph, Listing] | InputError = _scanned(printed)  # LLVM verifies it meanwhile.
+            except InputError as error:
+                scanned = error
+        errors.seek(0)
+        if llvm.returncode == _REJECTED:
+            raise InputError(about_input(errors.read(), path, "" if bitcode else content.decode()))
+        if llvm.returncode:
+            raise InputError(about_crash(errors.read()))
+    if isinstance(scanned, InputError):
+        raise scanned
+    return LlvmOrigin.attached(*scanned, bitcode=bitcode)
 
 
 def adopt(module: ModuleRef) -> Graph:
@@ -48,7 +54,14 @@ def adopt(module: ModuleRef) -> Graph:
         module.verify()
     except RuntimeError as error:
         raise InputError(shortened(str(error))) from None
-    return LlvmOrigin.attached(*build(str(module)), source=module)
+    return LlvmOrigin.attached(*_scanned(str(module)), source=module)
+
+
+def _scanned(printed: str) -> tuple[Graph, Listing]:
+    try:
+        return build(printed)
+    except (LookupError, ValueError) as error:
+        raise InputError("irlog cannot follow the text that LLVM prints for it") from error
 
 
 def _plain_text(content: bytes, path: Path) -> bytes:

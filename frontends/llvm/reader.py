@@ -19,13 +19,13 @@ def build(printed: str) -> tuple[Graph, Listing]:
     rows = Rows(printed)
     symbols, functions = rows.module.symbols, [*rows.functions, SYMBOLS]
     every_row, prefixes = ids(len(rows.form)), np.array([f"{name}/" for name in functions], dtype=object)
-    defined = rows.places(every_row, lambda form: form.defines)
-    labels = rows.places(every_row, lambda form: form.starts)
+    defined = rows.named(every_row, lambda form: form.defines)
+    labels = rows.named(every_row, lambda form: form.starts)
     op_rows = np.flatnonzero(np.array([bool(form.kind) for form in rows.forms], dtype=bool)[rows.form])
 
     # Values and blocks share one name space, so one table gives the id of either.
-    id_at = np.full(len(rows.names) + 1, NONE, dtype=np.int32)
-    id_at[defined.items], id_at[labels.items] = ids(len(defined.items)), ids(len(labels.items))
+    id_of = np.full(len(rows.names) + 1, NONE, dtype=np.int32)
+    id_of[defined.items], id_of[labels.items] = ids(len(defined.items)), ids(len(labels.items))
     local_names = np.array(rows.names, dtype=object)
     value_names, block_names = (
         prefixes[rows.function[each.owners]] + local_names[each.items] for each in (defined, labels)
@@ -35,11 +35,11 @@ def build(printed: str) -> tuple[Graph, Listing]:
     ops, blocks = len(op_block), len(block_function)
     bounds = np.searchsorted(op_block, np.arange(blocks + 1))
 
-    def resolved(places: Lists, owners: int) -> Lists:
+    def resolved(names: Lists, owners: int) -> Lists:
         """The ops and the block of the symbols come last, and have empty lists."""
-        return Lists(np.pad(places.lengths, (0, owners - len(places.lengths))), id_at[places.items])
+        return Lists(np.pad(names.lengths, (0, owners - len(names.lengths))), id_of[names.items])
 
-    results = resolved(rows.places(op_rows, lambda form: form.defines), ops)
+    results = resolved(rows.named(op_rows, lambda form: form.defines), ops)
     parameters = np.flatnonzero(np.diff(rows.function, prepend=NONE))
     forms = rows.forms + [Form(kind=symbol.kind, attrs=symbol.attrs) for symbol in symbols.values()]
     op_form = np.append(rows.form[op_rows], len(rows.forms) + ids(len(symbols)))
@@ -70,16 +70,16 @@ def build(printed: str) -> tuple[Graph, Listing]:
         op_attrs=dict(enumerate(np.array([form.attrs for form in forms], dtype=object)[op_form].tolist())),
         op_counted=ids(ops) < len(op_rows),
         op_callee=dict(zip(calls.tolist(), op_callee[calls].tolist())),
-        op_incoming=resolved(rows.places(op_rows, lambda form: form.incoming), ops),
+        op_incoming=resolved(rows.named(op_rows, lambda form: form.incoming), ops),
         region_owner=np.full(len(functions), NONE, dtype=np.int32),
         block_region=block_function,
         block_function=block_function,
         block_attrs={entry: each.traits for entry, each in zip(entries, rows.functions.values()) if each.traits},
         block_span=column(np.stack([bounds[:-1], bounds[1:] + 1], axis=1) + 2 * ids(blocks)[:, np.newaxis]),
-        successors=resolved(rows.places(op_rows[bounds[1:-1] - 1], lambda form: form.successors), blocks),
+        successors=resolved(rows.named(op_rows[bounds[1:-1] - 1], lambda form: form.successors), blocks),
         arguments=_empty_lists(blocks),
         yields=_empty_lists(blocks),
-        incasts=resolved(rows.places(parameters, lambda form: form.defines), len(functions)),
+        incasts=resolved(rows.named(parameters, lambda form: form.defines), len(functions)),
         outcasts=_empty_lists(len(functions)),
         read_types=read_types,
         types_are_hints=True,
@@ -88,7 +88,7 @@ def build(printed: str) -> tuple[Graph, Listing]:
         empty,
         outline=outline,
         alive=np.ones(ops, dtype=bool),
-        operands=resolved(rows.places(op_rows, lambda form: form.operands), ops),
+        operands=resolved(rows.named(op_rows, lambda form: form.operands), ops),
         results=results,
         after=_empty_lists(ops),
         replaced_by=ids(len(value_names)),
