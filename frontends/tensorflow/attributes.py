@@ -13,7 +13,7 @@ from irlog.graph.attributes import Attributes, Blob, ValueType
 CLUSTER, COLOCATION = "_irlog_cluster", "_class"
 NamedAttr = message("NamedAttr")
 
-_UNDERSTOOD = (CLUSTER, COLOCATION, "_output_shapes")
+_UNDERSTOOD = (CLUSTER, COLOCATION, "_output_shapes", "_has_manual_control_dependencies")
 _RESERVED = ("device", "full_type", "unknown_fields", "has_private_attrs")
 _DTYPES = {number: name for name, number in ENUMS["DataType"].items()}
 _FEW = 64

@@ -1,9 +1,9 @@
 """Writing a SavedModel's folder so that readers see the old one or the new, never a mix."""
 
 import ctypes
-import errno
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from irlog.errors import OutputError
@@ -76,12 +76,9 @@ def _copy(source: Path, scratch: Path, skipped: Path, target: Path) -> None:
 
 
 def _exchange(new: Path, old: Path) -> None:
-    """Linux swaps two names in one step. Elsewhere the old folder steps aside first, and returns on a failure."""
-    if swap := getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None):
-        if not swap(_AT_FDCWD, bytes(new), _AT_FDCWD, bytes(old), _RENAME_EXCHANGE):
-            return
-        if (code := ctypes.get_errno()) not in (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP):
-            raise OSError(code, os.strerror(code))
+    """Where names cannot be swapped in one step, the old folder steps aside first, and returns on a failure."""
+    if _swapped(new, old):
+        return
     aside = old.rename(new.with_suffix(".old"))
     try:
         new.rename(old)
@@ -89,3 +86,8 @@ def _exchange(new: Path, old: Path) -> None:
         aside.rename(old)
         raise
     aside.rename(new)
+
+
+def _swapped(new: Path, old: Path) -> bool:
+    swap = sys.platform == "linux" and getattr(ctypes.CDLL(None), "renameat2", None)
+    return bool(swap and swap(_AT_FDCWD, bytes(new), _AT_FDCWD, bytes(old), _RENAME_EXCHANGE) == 0)
