@@ -1,8 +1,11 @@
 """MLIR's own tools as the oracle: what they accept, what `--cse` removes, and what a program prints."""
 
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
+from support.manual import ROOT
 from support.mlir_cases import CASES
 from support.mlir_programs import program
 from support.mlir_text import rewritten
@@ -11,6 +14,7 @@ import irlog
 from benchmarks.c_programs import cpp_ir, zlib_ir
 from benchmarks.mlir_programs import imported, op_count
 
+WORK = Path(os.environ.get("IRLOG_WORK", ROOT / "build" / "benchmarks")).resolve()
 GENERIC = "--mlir-print-op-generic"
 
 
@@ -20,11 +24,6 @@ def mlir_opt(text, *options):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
-
-
-@pytest.fixture(scope="module")
-def work(tmp_path_factory):
-    return tmp_path_factory.mktemp("programs")
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -79,8 +78,8 @@ def test_random_programs_end_no_larger_than_cse_leaves_them(seed, write, solver)
 
 
 @pytest.mark.parametrize("name", ["zlib", "C++ with exceptions and debug information"])
-def test_a_real_program_loses_what_cse_removes_and_verifies(name, work, write, tmp_path):
-    llvm = zlib_ir(work) if name == "zlib" else cpp_ir(work, optimised=False)
+def test_a_real_program_loses_what_cse_removes_and_verifies(name, write, tmp_path):
+    llvm = zlib_ir(WORK) if name == "zlib" else cpp_ir(WORK, optimised=False)
     source = imported(llvm, tmp_path / "source.mlir", "--mlir-print-debuginfo")
     result = irlog.analyze(source, "simplify")
     result.save(tmp_path / "ours.mlir")
@@ -90,8 +89,8 @@ def test_a_real_program_loses_what_cse_removes_and_verifies(name, work, write, t
     assert before - ours >= 0.95 * (before - theirs) > 0
 
 
-def test_zlib_has_the_loops_that_llvm_finds(work, tmp_path):
-    command = ["opt-22", "-disable-output", "-passes=print<loops>", zlib_ir(work)]
+def test_zlib_has_the_loops_that_llvm_finds(tmp_path):
+    command = ["opt-22", "-disable-output", "-passes=print<loops>", zlib_ir(WORK)]
     expected = subprocess.run(command, capture_output=True, text=True, check=True).stderr.count("Loop at depth")
-    found = irlog.analyze(imported(zlib_ir(work), tmp_path / "zlib.mlir"), "loops").relations
+    found = irlog.analyze(imported(zlib_ir(WORK), tmp_path / "zlib.mlir"), "loops").relations
     assert len(found["loop"]) - len(found["irreducible"]) == expected > 0
