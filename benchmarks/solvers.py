@@ -11,7 +11,7 @@ from irlog.facts.tables import Facts
 from irlog.graph.columns import distinct_rows
 from irlog.lowering import Lowering
 from irlog.program.link import Options, Program, link
-from irlog.solvers import choose
+from irlog.solvers import Limits, choose
 
 
 def run(work: Path, ops: int) -> None:
@@ -31,7 +31,9 @@ def compare(graph: irlog.Graph, rules: str) -> tuple[float, float, float]:
     program, facts = lowered(graph, rules)
     seconds, answers = [], []
     for solver, times in ("clingo", 1), ("native", 4):
-        time, answer = best(partial(choose(solver, program, facts).solve, facts, Clock()), times)
+        time, answer = best(
+            partial(choose(solver, program, facts).solve, facts, Limits.for_input(facts.size, 0), Clock()), times
+        )
         seconds.append(time)
         answers.append({predicate: distinct_rows(rows).tobytes() for predicate, rows in (answer or {}).items()})
     agree(rules, *answers)

@@ -1,15 +1,18 @@
 """Compiler passes written as logic rules."""
 
-from irlog.api import Result, analyze, load
+from irlog.api import analyze, load
 from irlog.equivalence import Difference, Query, compare, same_statements, same_value
 from irlog.errors import (
+    CheckError,
     GraphFaultError,
     InputError,
     IrlogError,
+    LimitError,
     NotNativeError,
     OutputError,
     PlanError,
     RuleError,
+    RuleWarning,
     UsageError,
 )
 from irlog.files import replacing
@@ -18,15 +21,18 @@ from irlog.graph.builder import Builder
 from irlog.graph.model import Graph, Origin
 from irlog.loops import Loop, visit_loops
 from irlog.passes import PassResult
+from irlog.result import Result
 
 __all__ = [
     "Blob",
     "Builder",
+    "CheckError",
     "Difference",
     "Graph",
     "GraphFaultError",
     "InputError",
     "IrlogError",
+    "LimitError",
     "Loop",
     "NotNativeError",
     "Origin",
@@ -36,6 +42,7 @@ __all__ = [
     "Query",
     "Result",
     "RuleError",
+    "RuleWarning",
     "UsageError",
     "ValueType",
     "analyze",

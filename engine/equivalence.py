@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from irlog.api import Given, PathLike, analyze, load
+from irlog.api import Given, analyze, load
 from irlog.errors import UsageError, suggestion
 from irlog.facts.terms import Symbol
 from irlog.graph.model import Graph
+from irlog.result import PathLike
 
 QUESTIONS = ("same_statements", "same_value")
 

@@ -1,6 +1,7 @@
 """One error type per thing a user can get wrong. `status` is the command's exit status."""
 
 from collections.abc import Iterable
+from typing import Any
 
 
 class IrlogError(Exception):
@@ -29,14 +30,36 @@ class NotNativeError(RuleError):
     """A rule is valid, but only clingo can run it."""
 
 
-class GraphFaultError(IrlogError):
-    """The rules derived `error(...)`, or have no answer set."""
+class LimitError(RuleError):
+    """A recursion did not end within its limits."""
+
+
+class ExtentError(RuleError):
+    """A term is too large to write out."""
+
+
+class RuleWarning(UserWarning):
+    """A rule runs, but looks like a mistake."""
+
+
+class StoppedError(IrlogError):
+    """The rules ran, and their answer ends the run."""
 
     status = 1
+    stopped: Any = None
+    """The pass, at the round that failed, for `--why` to look into."""
 
 
-class PlanError(IrlogError):
+class GraphFaultError(StoppedError):
+    """The rules derived `error(...)`, or have no answer set."""
+
+
+class PlanError(StoppedError):
     """The rules asked for edits that would break the graph."""
+
+
+class CheckError(IrlogError):
+    """The rewritten program does not behave as the original does."""
 
     status = 1
 
@@ -45,4 +68,4 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name."""
     from difflib import get_close_matches
 
-    return "".join(f"; did you mean {close}?" for close in get_close_matches(name, sorted(known), 1))
+    return "".join(f"; did you mean {close}?" for close in get_close_matches(name, sorted(known), 1, 0.7))

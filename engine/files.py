@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, durable: bool = True, mode: int | None = None) -> Iterator[BinaryIO]:
     """Yield a scratch file that takes the place of `path` once the block ends without an error."""
     if path.exists() and not path.is_file():  # A device or a pipe is written to, not replaced.
         with path.open("wb") as stream:
@@ -19,8 +19,8 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     scratch = path.with_name(f".irlog-{os.urandom(6).hex()}.tmp")
     try:
         with scratch.open("xb") as stream:
-            if path.exists():
-                scratch.chmod(stat.S_IMODE(path.stat().st_mode))
+            if mode or path.exists():
+                scratch.chmod(mode or stat.S_IMODE(path.stat().st_mode))
             yield stream
             if durable:
                 stream.flush()

@@ -1,9 +1,10 @@
 """Finding the frontend for a file, a folder or an object. Only the one that is needed gets imported.
 
 Each entry point of the group `irlog.frontends` is a function from an input to a graph. Its name says what it
-reads: `file.SUFFIX`, `folder.SUFFIX` for a folder that holds such files, or `object.CLASS`.
+reads: `file.SUFFIX`, `folder.SUFFIX` or `folder.NAME` for a folder that holds such a file, or `object.CLASS`.
 """
 
+import stat
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -14,18 +15,26 @@ from irlog.facts.tables import FactSource
 from irlog.graph.model import Graph, Origin
 
 
+def reads(path: Path) -> bool:
+    return _reader(path) is not None
+
+
+def readable() -> str:
+    return f"irlog reads {_suffixes('file')} files, SavedModels, and folders of .facts files"
+
+
 def read(path: Path) -> Graph | FactSource:
     try:
-        path.stat()
-        shape, files = ("folder", sorted(path.iterdir())) if path.is_dir() else ("file", [path])
-        if frontend := _find(shape + file.suffix.lower() for file in files):
+        if not stat.S_ISREG(mode := path.stat().st_mode) and not stat.S_ISDIR(mode):
+            raise InputError("it is neither a file nor a folder")
+        if frontend := _reader(path):
             source: Graph | FactSource = frontend.load()(path)
             return source
     except OSError as error:
         raise InputError(f"cannot read {error.filename or path}: {error.strerror or error}") from None
     except RecursionError:
         raise InputError("it is nested too deeply") from None
-    raise InputError(f"irlog reads {_suffixes('file')} files, and folders of {_suffixes('folder')} files")
+    raise InputError(readable())
 
 
 def adopt(source: object) -> Graph:
@@ -55,6 +64,12 @@ def check_output(graph: Graph, path: Path) -> None:
 @cache
 def _frontends() -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group="irlog.frontends")}
+
+
+def _reader(path: Path) -> EntryPoint | None:
+    if not path.is_dir():
+        return _find([f"file{path.suffix.lower()}"])
+    return _find(f"folder{end.lower()}" for file in sorted(path.iterdir()) for end in (file.suffix, f".{file.name}"))
 
 
 def _find(names: Iterable[str]) -> EntryPoint | None:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from irlog.api import Result, analyze, load
+from irlog.api import analyze, load
+from irlog.result import Result
 
 _SHOWN = ["latch", "loop_parent", "loop_depth", "outer_block"]
 

@@ -12,7 +12,7 @@
 %! attr(Op: op, Name: string, Content: term): An attribute, as written.
 %! attr_item(Op: op, Name: string, Index: int, Item: term): An element of a list, or of a small tensor.
 %! attr_id(Op: op, Name: string, Id: int): Shared by attributes that are equal in every bit.
-%! op_effect(Op: op, Effect: term): The `effect` field of graph JSON: none, read or write.
+%! op_effect(Op: op, Effect: constant): The `effect` field of graph JSON: none, read or write.
 %! op_after(Op: op, Earlier: op): The op is ordered after another, and reads nothing from it.
 %! op_callee(Op: op, Function: function): The op calls a function of this graph.
 %! op_incoming(Op: op, Index: int, Block: block): The op is a phi, and reads this operand at the end of the block.

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from support.processes import ANALYZE
 
-from irlog.cli import main
+from irlog.cli.main import main
 
 
 @pytest.fixture(scope="session", autouse=True)

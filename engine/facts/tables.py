@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from irlog.facts.terms import Ground, Terms
-from irlog.graph.columns import Column
+from irlog.facts.terms import SMALLEST, Ground, Terms, text
+from irlog.graph.columns import Column, distinct
 
 
 class Predicate(NamedTuple):
@@ -44,3 +44,13 @@ class FactSource(ABC):
 
     @abstractmethod
     def facts(self, demand: Demand) -> Facts: ...
+
+
+def facts_text(predicate: Predicate, table: Column, terms: Terms) -> str:
+    """A table in clingo's syntax. Facts load faster as one text than through clingo's API."""
+    if not predicate.arity:
+        return f"{predicate.name}.\n" * len(table)
+    texts = {cell: text(terms.decode(cell)) for cell in distinct(table[table < SMALLEST]).tolist()}
+    cells = table.ravel().tolist()
+    template = f"{predicate.name}({','.join(['%s'] * predicate.arity)}).\n"
+    return (template * len(table)) % tuple(map(texts.get, cells, cells) if texts else cells)

@@ -9,13 +9,13 @@ up to two arguments; further ones hang to the right, in nodes tagged `REST`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from irlog.errors import RuleError
+from irlog.errors import ExtentError
 from irlog.graph.columns import Column, column
 
 FIRST_NODE = -(2**31)
@@ -37,6 +37,7 @@ Node: TypeAlias = tuple[int, int, int]
 Head: TypeAlias = str | tuple[str, int]
 
 INFIMUM, SUPREMUM = Symbol("#inf"), Symbol("#sup")
+ELIDED = Symbol("...")
 ABOVE_INTEGERS = Symbol("")
 """The least term that is greater than every integer."""
 _NUMBER_HEAD, _REST_HEAD = ("#number", 0), ("#rest", 2)
@@ -64,34 +65,58 @@ class Terms:
             return term if term >= SMALLEST else self._intern((NUMBER, term, 0))
         if isinstance(term, str):
             return self._intern((self.tag(term), 0, 0))
-        cells = [self.encode(argument) for argument in term.arguments]
-        tag = self.tag((term.name, len(cells))) | term.negative
+        return self.compound(term.name, list(map(self.encode, term.arguments)), term.negative)
+
+    def compound(self, name: str, cells: list[int], negative: bool) -> int:
+        tag = self.tag((name, len(cells))) | negative
         while len(cells) > 2:
             cells[-2:] = [self._intern((REST, cells[-2], cells[-1]))]
         cells += [0, 0]
         return self._intern((tag, cells[0], cells[1]))
 
+    def absorb(self, nodes: Column, known: int, cells: Column) -> Column:
+        """Enter the terms that a solver made in its copy of `nodes`, whose first `known` are ours."""
+        entered: dict[int, int] = {}
+        limit, pending = FIRST_NODE + known, cells.tolist()
+        while pending:
+            if not limit <= (top := pending[-1]) < SMALLEST or top in entered:
+                pending.pop()
+                continue
+            tag, left, right = nodes[top - FIRST_NODE].tolist()
+            if tag == NUMBER:
+                entered[top] = self.encode(left)
+            elif missing := [part for part in (left, right) if limit <= part < SMALLEST and part not in entered]:
+                pending += missing
+            else:
+                entered[top] = self._intern((tag, entered.get(left, left), entered.get(right, right)))
+        return column([entered.get(cell, cell) for cell in cells.tolist()])
+
     def encode_all(self, terms: Iterable[Ground]) -> Column:
         return np.fromiter(map(self.encode, terms), np.int32)
 
-    def decode(self, cell: int, node: Callable[[int], Sequence[int]] | None = None) -> Ground:
-        """The term of a cell. `node` looks nodes up by number, for a solver that has made more of them."""
-        return cell if cell >= SMALLEST else self._decode(cell, node or self.nodes.__getitem__, 0, count())
+    def decode(self, cell: int, depth: int | None = None) -> Ground:
+        """The term of a cell. With a `depth`, compound terms below that become `ELIDED`."""
+        return cell if cell >= SMALLEST else self._decode(cell, 0, depth, count())
 
-    def _decode(self, cell: int, node: Callable[[int], Sequence[int]], depth: int, size: Iterator[int]) -> Ground:
+    def _decode(self, cell: int, depth: int, cut: int | None, size: Iterator[int]) -> Ground:
         if cell >= SMALLEST:
             return cell
-        check_extent(depth, next(size))
-        tag, *cells = node(cell - FIRST_NODE)
+        if depth > MAX_DEPTH or next(size) > MAX_SIZE:  # Parts are shared, so a small table can hold a vast term.
+            raise ExtentError(
+                f"a shown term is nested more than {MAX_DEPTH} deep or has over {MAX_SIZE:,} parts; show an id instead"
+            )
+        tag, *cells = self.nodes[cell - FIRST_NODE]
         head = self._heads[tag // 2]
         if tag == NUMBER:
             return cells[0]
         if isinstance(head, str):
             return head
         name, arity = head
+        if arity and depth == cut:
+            return ELIDED
         while len(cells) < arity:
-            cells[-1:] = node(cells[-1] - FIRST_NODE)[1:]
-        return Symbol(name, tuple(self._decode(cell, node, depth + 1, size) for cell in cells[:arity]), bool(tag & 1))
+            cells[-1:] = self.nodes[cells[-1] - FIRST_NODE][1:]
+        return Symbol(name, tuple(self._decode(cell, depth + 1, cut, size) for cell in cells[:arity]), bool(tag & 1))
 
     def ranks(self) -> Column:
         """Each tag's place in clingo's order of terms, or -1 for a sign that its head cannot have."""
@@ -113,14 +138,6 @@ class Terms:
             self._cells[node] = FIRST_NODE + len(self.nodes)
             self.nodes.append(node)
         return self._cells[node]
-
-
-def check_extent(depth: int, size: int) -> None:
-    """Solvers share the parts of terms, so a term that is small in memory can be too large to write out."""
-    if depth > MAX_DEPTH or size > MAX_SIZE:
-        raise RuleError(
-            f"a shown term is nested more than {MAX_DEPTH} deep or has over {MAX_SIZE:,} parts; show an id in its place"
-        )
 
 
 def order(term: Ground) -> tuple[object, ...]:

@@ -16,6 +16,7 @@ from irlog.graph.attributes import EFFECTS, Attributes, ValueType
 from irlog.graph.columns import NONE, Lists, column, ids
 from irlog.graph.model import Graph, Origin, Outline
 
+MAX_NESTING = 100
 _EFFECT_IDS = {effect: index for index, effect in enumerate(EFFECTS)}
 
 
@@ -102,6 +103,8 @@ class Builder:
         owner = self._innermost("a region").last_op
         if owner == NONE:
             raise InputError("a region must follow the op that holds it")
+        if len(self._open) > MAX_NESTING:
+            raise InputError(f"regions are nested more than {MAX_NESTING} deep")
         with self._region(owner, self._ops[owner]):
             yield
 

@@ -6,11 +6,11 @@ from irlog.graph.columns import NONE, Column, distinct
 from irlog.graph.model import Graph
 
 
-def data_edges(graph: Graph) -> tuple[Column, Column]:
+def data_edges(graph: Graph, phis: bool = False) -> tuple[Column, Column]:
     """Edges (earlier, later) from a producer to each op that reads its value, or that it is yielded to."""
     outline = graph.outline
     yields = outline.yields.where(graph.block_alive[outline.yields.owners])
-    direct = graph.reads & (graph.incoming == NONE)  # A phi does not wait for the next trip round a loop.
+    direct = graph.reads & (phis | (graph.incoming == NONE))  # A phi does not wait for the next trip round a loop.
     producers = graph.producer[np.concatenate([graph.operands.items[direct], yields.items])]
     readers = np.concatenate([graph.operands.owners[direct], outline.block_owner[yields.owners]])
     return producers[producers != NONE], readers[producers != NONE]

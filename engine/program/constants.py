@@ -7,7 +7,7 @@ from dataclasses import replace
 from irlog.errors import RuleError, UsageError
 from irlog.facts.terms import Symbol
 from irlog.program.source import parse
-from irlog.program.syntax import Atom, Constant, Rule, Statement, Term, Variable, rewritten
+from irlog.program.syntax import Constant, Rule, Statement, Term, Variable, rewritten
 
 
 class Constants:
@@ -26,7 +26,7 @@ class Constants:
             return statement
         rules = (
             Rule(
-                rule.head and Atom(rule.head.name, tuple(map(self._term, rule.head.arguments))),
+                rule.head and replace(rule.head, arguments=tuple(map(self._term, rule.head.arguments))),
                 tuple(rewritten(literal, self._term) for literal in rule.body),
             )
             for rule in statement.rules

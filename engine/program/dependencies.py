@@ -25,6 +25,9 @@ class Dependencies:
         """Groups of predicates that depend on each other, each after all that it depends on."""
         self._stratum = {predicate: index for index, group in enumerate(self.strata) for predicate in group}
 
+    def stratum(self, predicate: Predicate) -> list[Predicate]:
+        return self.strata[self._stratum[predicate]]
+
     def needed_by(self, goals: Iterable[Predicate]) -> set[Predicate]:
         """The goals, and all that they or the constraints depend on."""
         nodes = {self._node(goal) for goal in (*goals, _CONSTRAINTS)}

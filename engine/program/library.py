@@ -1,5 +1,7 @@
 """Finding rule files: the user's own, and those that ship with irlog."""
 
+import re
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from irlog.program.syntax import Location
 _FRONTENDS = find_spec("irlog.frontends")
 assert _FRONTENDS and _FRONTENDS.origin
 SHIPPED = Path(_FRONTENDS.origin).parent.with_name("rules")
+_PREFIX = "irlog/rules/"
+NO_RULES = SHIPPED / "common" / "nothing.lp"
 SCHEMA = SHIPPED / "schema.lp"
 EDITS = SHIPPED / "common" / "edits.lp"
 EFFECTS = SHIPPED / "common" / "effects.lp"
@@ -23,8 +27,22 @@ def is_shipped(path: Path) -> bool:
     return path.is_relative_to(SHIPPED)
 
 
+def is_shipped_name(file: str) -> bool:
+    return file.startswith(_PREFIX)
+
+
+def short_name(file: str) -> str:
+    return file.removeprefix(_PREFIX)
+
+
+@cache
+def declared_names() -> set[str]:
+    texts = (path.read_text(encoding="utf-8") for path in SHIPPED.rglob("*.lp"))
+    return {name for text in texts for name in re.findall(r"^%! (\w+)\(", text, re.MULTILINE)}
+
+
 def display(path: Path) -> str:
-    return f"irlog/rules/{path.relative_to(SHIPPED).as_posix()}" if is_shipped(path) else str(path)
+    return _PREFIX + path.relative_to(SHIPPED).as_posix() if is_shipped(path) else str(path)
 
 
 def find_pass(rules: str | Path) -> Path:
@@ -50,6 +68,8 @@ def find_include(target: str, including: Path, location: Location) -> Path:
     """Look beside the including file, then among the shipped ones. The `.lp` may be left out."""
     for folder in including.parent, SHIPPED:
         for path in folder / target, folder / f"{target}.lp":
-            if path.is_file() and not path.samefile(including):
+            if path.suffix.lower() == ".lp" and path.is_file() and not path.samefile(including):
                 return path
-    raise RuleError(f"{location}: cannot include {target!r}: no such file, here or among the shipped rules")
+    raise RuleError(
+        f"{location}: cannot include {target!r}: there is no such .lp file, here or among the shipped rules"
+    )

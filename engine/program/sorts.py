@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeAlias
 
-from irlog.errors import RuleError
 from irlog.facts.entities import SORTS
 from irlog.facts.tables import Predicate
 from irlog.facts.terms import Symbol
@@ -24,6 +23,7 @@ from irlog.program.syntax import (
     Literal,
     Operation,
     Rule,
+    Statement,
     Term,
     Variable,
 )
@@ -36,31 +36,45 @@ Possible: TypeAlias = frozenset[str | Site]
 ENTITIES: Possible = frozenset(SORTS)
 _NOTHING: Possible = frozenset()
 _INT: Possible = frozenset(["int"])
+STATED: Possible = frozenset(["stated string", "stated symbol"])
+"""Beside a sort: it comes from a constant in the rules, and not from a declaration."""
+_CONSTANTS: dict[type, Possible] = {
+    int: _INT,
+    str: frozenset(["string", "stated string"]),
+    Symbol: frozenset(["symbol", "stated symbol"]),
+}
 _ANY_TERM: Possible = frozenset(["int", "string", "term"])
 
 
-@lru_cache(maxsize=32)
-def infer_sorts(program: Program) -> Sorts:
-    return Sorts(program)
+@lru_cache(maxsize=64)
+def infer_sorts(program: Program, whole: bool = False) -> Sorts:
+    """With `whole`, also of the relations that the program's outputs do not need."""
+    return Sorts(program, program.every if whole else program.statements)
 
 
 class Sorts:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, statements: Iterable[Statement]) -> None:
         self._columns: dict[tuple[Predicate, int], Possible] = {
+            (predicate, index): _ANY_TERM for predicate in program.inputs for index in range(predicate.arity)
+        } | {
             (predicate, index): _declared(sort, predicate in program.inputs)
             for predicate, declaration in program.declarations.items()
             for index, sort in enumerate(declaration.sorts)
         }
         self._arguments: dict[tuple[Site, int], Possible] = {}
         self._fixed = {place for place, possible in self._columns.items() if len(possible) == 1}
-        rules = [(rule, statement) for statement in program.statements for rule in statement.rules if rule.head]
+        rules = [rule for statement in statements for rule in statement.rules if rule.head]
+        open_rules = [rule for rule in rules if not self._is_settled(rule)]
         self._changed = True
         while self._changed:
             self._changed = False
-            for number, (rule, statement) in enumerate(rules):
-                self._number = number
-                if mismatch := self._infer(rule):
-                    raise RuleError(f"{statement.location}: {mismatch}")
+            for self._number, rule in enumerate(open_rules):
+                self._infer(rule)
+        self._number = -1
+
+    def is_fixed(self, predicate: Predicate, index: int) -> bool:
+        """Whether the column's sort is declared."""
+        return (predicate, index) in self._fixed
 
     def column(self, predicate: Predicate, index: int) -> Possible:
         return self._columns.get((predicate, index), _NOTHING)
@@ -73,19 +87,19 @@ class Sorts:
                 found |= self._arguments.get((site, index), _NOTHING)
         return found
 
-    def _infer(self, rule: Rule) -> str | None:
+    def _is_settled(self, rule: Rule) -> bool:
+        return not rule.head or all(self.is_fixed(rule.head.predicate, at) for at in range(len(rule.head.arguments)))
+
+    def _infer(self, rule: Rule) -> None:
         assert rule.head
-        predicate, scope = rule.head.predicate, self._scope(rule.body, {})
+        predicate, scope = rule.head.predicate, self.scope(rule.body, {})
         for index, term in enumerate(rule.head.arguments):
-            possible, before = self._possible(term, scope), self.column(predicate, index)
-            if (predicate, index) not in self._fixed:
+            if not self.is_fixed(predicate, index):
+                possible, before = self.possible(term, scope), self.column(predicate, index)
                 self._columns[predicate, index] = before | possible
                 self._changed |= not possible <= before
-            elif possible and before <= ENTITIES and not before & possible and not isinstance(term, Operation):
-                return f"argument {index + 1} of {predicate} must be {describe(before)}, not {describe(possible)}"
-        return None
 
-    def _scope(self, body: Iterable[Literal], outer: dict[str, Possible]) -> dict[str, Possible]:
+    def scope(self, body: Iterable[Literal], outer: dict[str, Possible]) -> dict[str, Possible]:
         """What each variable may be: that which every atom binding it allows."""
         scope = dict(outer)
         for literal in body:
@@ -99,14 +113,14 @@ class Sorts:
                     if operator == "=":
                         self._assign(bound, self._aggregated(literal, scope), scope)
             elif literal.operator == "=":
-                self._assign(literal.left, self._possible(literal.right, scope), scope)
-                self._assign(literal.right, self._possible(literal.left, scope), scope)
+                self._assign(literal.left, self.possible(literal.right, scope), scope)
+                self._assign(literal.right, self.possible(literal.left, scope), scope)
         return scope
 
     def _aggregated(self, aggregate: Aggregate, scope: dict[str, Possible]) -> Possible:
         if aggregate.function not in ("min", "max"):
             return _INT
-        weights = (self._possible(own[0], self._scope(body, scope)) for own, body in aggregate.elements if own)
+        weights = (self.possible(own[0], self.scope(body, scope)) for own, body in aggregate.elements if own)
         return _NOTHING.union(*weights)
 
     def _assign(self, term: Term, possible: Possible, scope: dict[str, Possible]) -> None:
@@ -127,16 +141,16 @@ class Sorts:
             for inner in term.arguments:
                 self._assign(inner, _INT if possible else _NOTHING, scope)
 
-    def _possible(self, term: Term, scope: dict[str, Possible]) -> Possible:
+    def possible(self, term: Term, scope: dict[str, Possible]) -> Possible:
         if isinstance(term, Variable):
             return scope.get(term.name, _NOTHING)
         if isinstance(term, Constant):
-            return frozenset([{int: "int", str: "string", Symbol: "symbol"}[type(term.value)]])
+            return _CONSTANTS[type(term.value)]
         if isinstance(term, Operation):
             return _INT
         site = self._number, term
         for index, inner in enumerate(term.arguments):
-            possible, before = self._possible(inner, scope), self._arguments.get((site, index), _NOTHING)
+            possible, before = self.possible(inner, scope), self._arguments.get((site, index), _NOTHING)
             self._arguments[site, index] = before | possible
             self._changed |= not possible <= before
         return frozenset([site])
@@ -146,11 +160,11 @@ def _declared(sort: str, is_input: bool) -> Possible:
     """What a derived relation's `term` column holds is up to its rules."""
     if sort in ("term", "formula"):
         return _ANY_TERM if is_input else _NOTHING
-    return frozenset([sort])
+    return frozenset(["symbol" if sort == "constant" else sort])
 
 
 def describe(possible: Possible) -> str:
     words = {"op": "an op", "int": "an integer", "symbol": "a bare constant"}
     return " or ".join(
-        sorted({words.get(sort, f"a {sort}") if isinstance(sort, str) else "a term" for sort in possible})
+        sorted({words.get(sort, f"a {sort}") if isinstance(sort, str) else "a term" for sort in possible - STATED})
     )

@@ -12,6 +12,8 @@ from irlog.errors import RuleError
 from irlog.facts.entities import SORTS
 from irlog.facts.tables import Predicate
 from irlog.facts.terms import LARGEST
+from irlog.program.extent import MAX_BYTES, Extent
+from irlog.program.findings import finding
 from irlog.program.syntax import Location, Statement, Term
 
 _TOKENS = re.compile(
@@ -23,12 +25,13 @@ _TOKENS = re.compile(
       | (?P<script>\#script\b)
       | [A-Za-z_][A-Za-z0-9_']*
       | (?P<number>0x[0-9A-Fa-f]+|[0-9]+)
+      | (?P<mark>\.\.|[-+*/\\~|^&?(){},;.:])
       | (?P<stray>[^\t\n -~])""",
     re.VERBOSE | re.MULTILINE,
 )
 _IN_BLOCK_COMMENT = re.compile(r"%\*|\*%|%[^\n]*")
 _DECLARATION = re.compile(r"\s*([a-z_][\w']*)(?:\(([^()]*)\))?\s*(?::(.*))?")
-_COLUMN = re.compile(rf"\s*(\w+)\s*:\s*({'|'.join(SORTS)}|int|string|term|formula)\s*")
+_COLUMN = re.compile(rf"\s*(\w+)\s*:\s*({'|'.join(SORTS)}|int|string|term|formula|constant)\s*")
 
 
 class Declaration(NamedTuple):
@@ -41,6 +44,7 @@ class Declaration(NamedTuple):
 
 @dataclass(eq=False)
 class Source:
+    text: str
     includes: list[tuple[str, Location]] = field(default_factory=list)
     declarations: dict[Predicate, Declaration] = field(default_factory=dict)
     statements: list[Statement] = field(default_factory=list)
@@ -53,11 +57,13 @@ class Source:
 
     @cached_property
     def defines(self) -> set[Predicate]:
-        return set().union(*(statement.defines for statement in self.statements))
+        return set[Predicate]().union(*(statement.defines for statement in self.statements))
 
 
 def read_text(path: Path) -> str:
     try:
+        if path.stat().st_size > MAX_BYTES or not path.is_file():
+            raise RuleError(f"{path} is not a rule file, or is over the limit of {MAX_BYTES >> 20} MB")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise RuleError(f"cannot read the rule file {path}: {error.strerror}") from None
@@ -67,24 +73,31 @@ def read_text(path: Path) -> str:
 
 @lru_cache(maxsize=64)
 def parse(text: str, file: str) -> Source:
-    key = "\0".join([_parser_version(), file.encode(errors="replace").decode(), text])
+    key = "\0".join([code_version(), file.encode(errors="replace").decode(), text])
     source: Source = pickle.loads(cached(key, lambda: pickle.dumps(_parse(text, file))))
     return source
 
 
 @cache
-def _parser_version() -> str:
-    """Changes whenever the code that makes a `Source`, or the classes in one, might have."""
-    here = Path(__file__).parent
-    modules = [here / "source.py", here / "translate.py", here / "syntax.py", here.parent / "facts/terms.py"]
-    return "".join(module.read_text(encoding="utf-8") for module in modules)
+def code_version() -> str:
+    """Changes whenever irlog's own code does."""
+    stats = [path.stat() for path in sorted(Path(__file__).parents[1].glob("**/*.py"))]
+    return f"{sum(each.st_size for each in stats)} {sum(each.st_mtime_ns for each in stats)}"
+
+
+def declarations(text: str, file: str) -> dict[Predicate, Declaration]:
+    _scan(text, file, source := Source(text))
+    return source.declarations
 
 
 def _parse(text: str, file: str) -> Source:
     from irlog.program.translate import translate
 
-    source = Source()
-    translate(_scan(text, file, source), file, source)
+    source = Source(text)
+    try:
+        translate(_scan(text, file, source), file, source)
+    except RecursionError:
+        raise RuleError(f"{file}: a term is nested too deeply") from None
     return source
 
 
@@ -95,9 +108,12 @@ def _scan(text: str, file: str, source: Source) -> str:
         start = token.start()
         return Location(file, text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start))
 
+    def refusal(token: re.Match[str], why: str) -> RuleError:
+        return RuleError(str(finding(text, locate(token), why)))
+
     if "\0" in text:
         raise RuleError(f"{file} is not UTF-8 text: it holds a NUL byte")
-    position = 0
+    position, extent = 0, Extent()
     while token := _TOKENS.search(text, position):
         position = token.end()
         if token["block"]:
@@ -107,12 +123,15 @@ def _scan(text: str, file: str, source: Source) -> str:
         elif token["include"]:
             source.includes.append((token["target"], locate(token)))
             text = text[: token.start()] + re.sub(r"[^\n]", " ", token[0]) + text[position:]
+        elif token["mark"]:
+            if complaint := extent.complaint(token[0]):
+                raise refusal(token, complaint)
         elif token["script"]:
-            raise RuleError(f"{locate(token)}: #script is not allowed: a rule file cannot run code")
+            raise refusal(token, "#script is not allowed: a rule file cannot run code")
         elif token["stray"]:
-            raise RuleError(f"{locate(token)}: syntax error: {token[0]!r} can only stand in a string or comment")
+            raise refusal(token, f"syntax error: {token[0]!r} can only stand in a string or comment")
         elif token["number"] and int(token[0][:20], 16 if "x" in token[0] else 10) > LARGEST + 1:
-            raise RuleError(f"{locate(token)}: {token[0]} does not fit clingo's 32-bit integers")
+            raise refusal(token, f"{token[0][:30]} does not fit clingo's 32-bit integers")
     return text
 
 
@@ -132,7 +151,9 @@ def _declare(comment: str, location: Location, source: Source) -> None:
     found = [(column[1], column[2]) for column in columns if column]
     if len(found) < len(columns):
         sorts = ", ".join(SORTS)
-        raise RuleError(f"{location}: declare each column as `Name: sort`, with one of {sorts}, int, string, term")
+        raise RuleError(
+            f"{location}: declare each column as `Name: sort`, with one of {sorts}, int, string, constant, term"
+        )
     names, declared = zip(*found)
     meaning = (declaration[3] or "").strip()
     source.declarations[Predicate(declaration[1], len(found))] = Declaration(names, declared, meaning)

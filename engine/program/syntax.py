@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from irlog.facts.tables import Predicate
@@ -54,6 +55,7 @@ Term: TypeAlias = Variable | Constant | Compound | Operation
 class Atom:
     name: str
     arguments: tuple[Term, ...]
+    location: Location | None = field(default=None, compare=False)
 
     @property
     def predicate(self) -> Predicate:
@@ -105,7 +107,7 @@ class Rule:
     body: tuple[Literal, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     """One statement of a rule file, and the plain rules that it stands for.
 
@@ -117,9 +119,9 @@ class Statement:
     rules: tuple[Rule, ...]
     beyond: str | None = None
 
-    @property
-    def defines(self) -> set[Predicate]:
-        return {rule.head.predicate for rule in self.rules if rule.head}
+    @cached_property
+    def defines(self) -> frozenset[Predicate]:
+        return frozenset(rule.head.predicate for rule in self.rules if rule.head)
 
 
 ERROR, USAGE_ERROR = "error", "usage_error"
@@ -172,7 +174,7 @@ def rewritten(literal: Literal, change: Callable[[Term], Term]) -> Literal:
         return tuple(rewritten(inner, change) for inner in literals)
 
     if isinstance(literal, Atom):
-        return Atom(literal.name, tuple(map(change, literal.arguments)))
+        return Atom(literal.name, tuple(map(change, literal.arguments)), literal.location)
     if isinstance(literal, Comparison):
         return Comparison(literal.operator, change(literal.left), change(literal.right))
     if isinstance(literal, Negation):

@@ -1,7 +1,7 @@
 """From clingo's parser to irlog's syntax tree."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import count
 
 import clingo
@@ -10,7 +10,8 @@ from clingo.ast import AST, ASTType, Sign
 
 from irlog.errors import RuleError
 from irlog.facts.tables import Predicate
-from irlog.facts.terms import FIRST_NODE, INFIMUM, SUPREMUM, Ground, Symbol, check_extent
+from irlog.facts.terms import FIRST_NODE, INFIMUM, SUPREMUM, Ground, Symbol
+from irlog.program.findings import finding
 from irlog.program.source import Source
 from irlog.program.syntax import (
     MIRRORED,
@@ -83,18 +84,14 @@ def translate(text: str, file: str, source: Source) -> None:
         _Translator(Location(file, begin.line, begin.column)).statement(node, source)
 
 
-def ground(symbol: clingo.Symbol, depth: int = 0, size: Iterator[int] | None = None) -> Ground:
+def ground(symbol: clingo.Symbol) -> Ground:
     match symbol.type:
         case clingo.SymbolType.Number:
             return symbol.number
         case clingo.SymbolType.String:
             return symbol.string
         case clingo.SymbolType.Function:
-            size = size or count()
-            check_extent(depth, next(size))
-            return Symbol(
-                symbol.name, tuple(ground(inner, depth + 1, size) for inner in symbol.arguments), symbol.negative
-            )
+            return Symbol(symbol.name, tuple(map(ground, symbol.arguments)), symbol.negative)
         case other:
             return INFIMUM if other == clingo.SymbolType.Infimum else SUPREMUM
 
@@ -113,11 +110,11 @@ def _check(text: str, file: str) -> None:
         line, column, cause = found[0]
         if cause.startswith("unsafe variables") and len(found) > 1:
             line, column, cause = found[1]
-            cause = re.sub(r"'#\w+'", "'_'", cause) + ": no positive atom of the body gives it a value"
+            cause = re.sub(r"'#\w+'", "'_'", cause) + ": nothing gives it a value; add a positive atom that has it"
         lines = text.rstrip().split("\n")
         if int(line) > len(lines):
             line, column, cause = len(lines), len(lines[-1]) + 1, f"{cause}; is a final period missing?"
-        raise RuleError(f"{file}:{line}:{column}: {cause}\n    {lines[int(line) - 1].strip()[:200]}") from None
+        raise RuleError(str(finding(text, Location(file, int(line), int(column)), cause))) from None
 
 
 class _Translator:
@@ -265,8 +262,10 @@ class _Translator:
         if node.ast_type == ASTType.UnaryOperation:
             self._beyond = "classical negation"
             atom = self._atom(node.argument)
-            return Atom(f"-{atom.name}", atom.arguments)
-        return Atom(node.name, tuple(map(self._term, node.arguments)))
+            return Atom(f"-{atom.name}", atom.arguments, atom.location)
+        begin = node.location.begin
+        location = self._location._replace(line=begin.line, column=begin.column)
+        return Atom(node.name, tuple(map(self._term, node.arguments)), location)
 
     def _term(self, node: AST) -> Term:
         match node.ast_type:

@@ -13,7 +13,7 @@ _INTERVAL = 0.2
 
 
 @contextmanager
-def progress(label: str, clock: Clock) -> Iterator[None]:
+def progress(label: str, clock: Clock, enabled: bool = True) -> Iterator[None]:
     """Show the clock's stage while the block runs. In a log, it takes one line for each change."""
     done, start = threading.Event(), monotonic()
 
@@ -35,7 +35,7 @@ def progress(label: str, clock: Clock) -> Iterator[None]:
                 print(f"{shown} [{monotonic() - start:.0f} s]", file=sys.stderr)
 
     def watch() -> None:
-        if not done.wait(DELAY):
+        if enabled and not done.wait(DELAY):
             on_terminal() if sys.stderr.isatty() else in_log()
 
     thread = threading.Thread(target=watch, daemon=True)

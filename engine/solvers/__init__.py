@@ -6,6 +6,9 @@ from irlog.clock import Clock
 from irlog.errors import NotNativeError, UsageError
 from irlog.facts.tables import Facts, Tables
 from irlog.program.link import Program
+from irlog.solvers.limits import Limits
+
+__all__ = ["NATIVE_FROM", "SOLVERS", "Limits", "Solver", "choose"]
 
 SOLVERS = ("auto", "clingo", "native")
 NATIVE_FROM = 10_000
@@ -16,7 +19,7 @@ class Solver(Protocol):
     @property
     def name(self) -> str: ...
 
-    def solve(self, facts: Facts, clock: Clock) -> Tables | None:
+    def solve(self, facts: Facts, limits: Limits, clock: Clock) -> Tables | None:
         """The rows of the program's outputs, in no set order, or None if it has no answer set."""
 
 
@@ -32,6 +35,9 @@ def choose(wanted: str, program: Program, facts: Facts) -> Solver:
         except NotNativeError:
             if wanted == "native":
                 raise
+        from irlog.solvers.hybrid import HybridSolver
+
+        return HybridSolver(program)
     from irlog.solvers.clingo_solver import ClingoSolver
 
     return ClingoSolver(program)

@@ -14,15 +14,19 @@ from irlog.graph.attributes import ValueType
 from irlog.graph.builder import Builder
 from irlog.graph.model import Graph
 
+MAX_BYTES = 4 * 2**30
+
 
 def read(path: Path) -> Graph:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"graph JSON is limited to {MAX_BYTES >> 30} GB")
     return _parse(path.read_bytes())
 
 
 def adopt(document: dict[str, Any]) -> Graph:
     try:
         return _parse(json.dumps(document).encode())
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"not graph JSON: {error}") from None
 
 

@@ -1,7 +1,7 @@
 """Carrying a graph's edits over to the protobuf messages that it was read from."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -10,10 +10,15 @@ from irlog.frontends.onnx.proto import pb
 from irlog.frontends.onnx.scopes import Body, Scope, initializer_name, subgraphs
 from irlog.graph.model import Graph
 
+Touch: TypeAlias = Callable[[pb.NodeProto, int], None]
+"""Called with each node that stays, and its op."""
+
 
 class Editor:
-    def __init__(self, first: Graph, graph: Graph, tops: list[Scope], outliner: Outliner | None) -> None:
-        self._outliner = outliner
+    def __init__(
+        self, first: Graph, graph: Graph, tops: list[Scope], outliner: Outliner | None, touch: Touch | None
+    ) -> None:
+        self._outliner, self._touch = outliner, touch
         self._graph = graph
         self._alive = graph.alive.tolist()
         self._rewired, self._renamed = (
@@ -63,6 +68,8 @@ class Editor:
                 proto.input[:] = self._spelled(self._graph.operands[node.op])
             if renames or node.op in self._renamed:
                 proto.output[:] = self._spelled(self._graph.results[node.op])
+            if self._touch:
+                self._touch(proto, node.op)
             if node.regions:
                 inner = inner or {
                     **outer,

@@ -1,18 +1,21 @@
 """Writing an ONNX model back, by editing a copy of the one that was read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from google.protobuf.message import EncodeError
 from google.protobuf.wrappers_pb2 import UInt64Value
 
 from irlog.errors import OutputError
 from irlog.files import replacing
-from irlog.frontends.onnx.editor import Editor
+from irlog.frontends.onnx.editor import Editor, Touch
 from irlog.frontends.onnx.external import ExternalData, move_out, tensors_in
 from irlog.frontends.onnx.outlining import Outliner
 from irlog.frontends.onnx.proto import pb
 from irlog.frontends.onnx.scopes import Scope
+from irlog.graph.columns import Column
 from irlog.graph.model import Graph
 
 PROTOBUF_LIMIT = 2**31 - 1
@@ -35,9 +38,19 @@ class OnnxOrigin:
     def rewrite(self, graph: Graph) -> pb.ModelProto:
         return _joined(*self._edited(graph))
 
+    def outputs(self, graph: Graph, inputs: Mapping[str, Any]) -> Mapping[str, Column]:
+        from irlog.frontends.onnx.running import outputs, seed
+
+        model, weights = self._edited(graph, seed)
+        with TemporaryDirectory() as scratch:
+            self._save(model, weights, path := Path(scratch, "model.onnx"))
+            return outputs(path, model.graph, inputs)
+
     def save(self, graph: Graph, path: Path) -> None:
+        self._save(*self._edited(graph), path)
+
+    def _save(self, model: pb.ModelProto, weights: list[pb.TensorProto], path: Path) -> None:
         """Data that was external stays so, in a file of its own. So does that of a model too large for one file."""
-        model, weights = self._edited(graph)
         if not self._external.used and _write(model, weights, path):
             return
         model = _joined(model, weights)
@@ -47,18 +60,20 @@ class OnnxOrigin:
         try:
             if not _write(model, [], path):
                 raise OutputError("the model is over protobuf's limit of 2 GB, even without its large tensors")
-        except (OSError, OutputError):
+        except (OSError, OutputError):  # An interrupt may come after the model is in place, and then it stays.
             if data:
                 data.unlink()
             raise
 
-    def _edited(self, graph: Graph) -> tuple[pb.ModelProto, list[pb.TensorProto]]:
+    def _edited(self, graph: Graph, touch: Touch | None = None) -> tuple[pb.ModelProto, list[pb.TensorProto]]:
         model = pb.ModelProto()
         model.CopyFrom(self._model)
         outcasts = graph.functions[0].outcasts
         if outcasts != self._tops[0].outputs:
             _set_outputs(model, self._weights, outcasts)
-        editor = Editor(self._first, graph, self._tops, Outliner(model, graph.clusters) if graph.clusters else None)
+        editor = Editor(
+            self._first, graph, self._tops, Outliner(model, graph.clusters) if graph.clusters else None, touch
+        )
         for function, scope in zip(model.functions[:], self._tops[1:]):
             editor.edit(function, scope, {}, function)
         editor.edit(model.graph, self._tops[0], {}, model)

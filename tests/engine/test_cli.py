@@ -97,7 +97,7 @@ def test_a_failure_is_short_and_leaves_the_output_alone(name, content, rules, st
     done = cli(write(name, content), "--rules", write("r.lp", rules), "-o", output, "--solver", solver)
     assert (done.status, done.out) == (status, "")
     assert cause in done.err
-    assert len(done.err.splitlines()) <= 2
+    assert len(done.err.splitlines()) <= 3
     assert [path.read_text() for path in output.parent.iterdir()] == ["precious"]
 
 

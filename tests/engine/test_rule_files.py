@@ -95,7 +95,7 @@ def test_as_people_save_them(write, solver):
         ("p(1).\nq(X) :- p(X) p(X).", "r.lp:2:14: syntax error, unexpected <IDENTIFIER>"),
         ("p(1).\nq(X) :- p(X)\n", "r.lp:2:13: syntax error"),
         ("q(X) :- not op(X).", "r.lp:1:3: 'X' is unsafe"),
-        ("q(X) :- opp(X).", "r.lp:1:1: opp/1 is not defined; did you mean op/1?"),
+        ("q(X) :- opp(X).", "r.lp:1:9: opp/1 is not defined; did you mean op/1?"),
         ("q(X) :- operand(X, _).", "operand/2 is not defined; did you mean operand/3?"),
         ("#show nothing/1.", "nothing/1 is not defined"),
         ("delete(V) :- incast(V).", "argument 1 of delete/1 must be an op, not a value"),

@@ -21,7 +21,6 @@ from irlog.program.syntax import (
     Compound,
     Constant,
     Literal,
-    Location,
     Negation,
     Operation,
     Rule,
@@ -66,18 +65,17 @@ Goal: TypeAlias = Atom | Comparison | Interval | Not | Reduce
 class Clause:
     head: Atom
     body: list[Goal]
-    location: Location
     unused: frozenset[str]
     """The variables that occur once."""
 
 
-def flatten(rule: Rule, location: Location) -> Clause:
+def flatten(rule: Rule) -> Clause:
     head = rule.head or Atom(VIOLATED.name, ())
     flattener = _Flattener()
     arguments, body = flattener.scope(head.arguments, rule.body, frozenset())
     occurrences = Counter(variables([*head.arguments, *terms(Negation(rule.body))]))
     unused = frozenset(name for name, times in occurrences.items() if times == 1)
-    return Clause(Atom(head.name, arguments), body, location, unused)
+    return Clause(Atom(head.name, arguments), body, unused)
 
 
 def predicates(body: Iterable[Goal]) -> Iterator[Predicate]:
@@ -99,7 +97,7 @@ class _Flattener:
         self, own: Iterable[Term], body: Iterable[Literal], outer: frozenset[str]
     ) -> tuple[tuple[Term, ...], list[Goal]]:
         """Flatten a body, and the terms that are made from its solutions."""
-        visible = outer.union(variables(own), *map(_exposed, body))
+        visible = outer.union(variables(own), *map(exposed, body))
         goals: list[Goal] = []
         for literal in body:
             if isinstance(literal, Atom):
@@ -157,7 +155,7 @@ class _Flattener:
         return Variable(f"${next(self._numbers)}")
 
 
-def _exposed(literal: Literal) -> list[str]:
+def exposed(literal: Literal) -> list[str]:
     """The variables that a literal shares with the body around it, whatever else that holds."""
     if isinstance(literal, Aggregate):
         return variables(bound for _, bound in literal.guards)

@@ -11,8 +11,8 @@ from itertools import count
 from typing import TypeAlias
 
 from irlog.facts.tables import Predicate
-from irlog.program.syntax import Atom, Comparison, Compound, Constant, Operation, Term, Variable, variables
-from irlog.solvers.native.clauses import Clause, Goal, Interval, Not, Reduce
+from irlog.program.syntax import Atom, Comparison, Compound, Constant, Operation, Rule, Term, Variable, variables
+from irlog.solvers.native.clauses import Clause, Goal, Interval, Not, Reduce, flatten
 from irlog.solvers.native.steps import Absent, Assign, Count, Fold, Plan, Scan, Step, Test, Unpack
 
 Fanout: TypeAlias = Callable[[Predicate, dict[int, Term]], float]
@@ -31,9 +31,13 @@ def plan(clause: Clause, fanout: Fanout, newest: int | None = None) -> Plan:
     return _Planner(clause, fanout).plan(clause.head.arguments, clause.body, frozenset(), newest)
 
 
-def check_plannable(clause: Clause) -> None:
+def is_plannable(rule: Rule) -> bool:
     """Whether there is a plan does not depend on the data."""
-    plan(clause, lambda predicate, key: 1)
+    try:
+        plan(flatten(rule), lambda predicate, key: 1)
+    except Unbound:
+        return False
+    return True
 
 
 class _Planner:

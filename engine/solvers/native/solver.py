@@ -1,19 +1,21 @@
 """Running a program stratum by stratum: plan, compile, evaluate."""
 
 import ctypes
-import threading
 from collections import Counter
-from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
+from math import inf
+from time import monotonic
 
 import numpy as np
 
 from irlog.clock import Clock
 from irlog.facts.tables import Facts, Predicate, Tables
-from irlog.facts.terms import SMALLEST
-from irlog.graph.columns import Column, distinct, distinct_rows
+from irlog.graph.columns import distinct_rows
 from irlog.program.link import Program
 from irlog.program.syntax import Atom
+from irlog.solvers.limits import Limits, interruptibly, runaway
 from irlog.solvers.native import jit, term_code
 from irlog.solvers.native.clauses import VIOLATED, Clause
 from irlog.solvers.native.estimates import Estimates
@@ -32,44 +34,69 @@ class NativeSolver:
         self._symbols = symbols(program)
         self._last_use = {predicate: stratum for stratum in self._strata for predicate in stratum.reads}
 
-    def solve(self, facts: Facts, clock: Clock) -> Tables | None:
-        database = Database(facts)
-        try:
-            _interruptibly(partial(self._evaluate, database, clock), database)
+    def solve(self, facts: Facts, limits: Limits, clock: Clock) -> Tables | None:
+        with closing(Database(facts)) as database:
+            run = _Run(database, limits, clock)
+            interruptibly(partial(self._evaluate, run), database.stop, run.check_time)
             if len(database.relation(VIOLATED).rows):
                 return None
-            return {predicate: _exported(database, database.relation(predicate).rows) for predicate in self._outputs}
-        finally:
-            database.close()
+            return {predicate: database.exported(predicate) for predicate in self._outputs}
 
-    def _evaluate(self, database: Database, clock: Clock) -> None:
+    def _evaluate(self, run: "_Run") -> None:
+        database = run.database
         for stratum in self._strata:
             for predicate, rows in stratum.rows.items():
                 stated = database.terms.encode_all(term for row in rows for term in row).reshape(len(rows), -1)
                 database.replace(predicate, distinct_rows(np.concatenate([database.relation(predicate).rows, stated])))
         database.freeze_terms(self._symbols)
         for stratum in self._strata:
-            if database.stopped:
-                return
-            _run(stratum, database, clock)
+            if not database.stopped:
+                run.evaluate(stratum)
             for predicate in stratum.reads:
                 if self._last_use[predicate] is stratum and predicate not in self._outputs:
                     database.drop(predicate)
 
 
-def _run(stratum: Stratum, database: Database, clock: Clock) -> None:
-    with clock.stage("compile"):
-        code = _generate(stratum, database)
-        if code is None:
-            return
-        function = jit.load(code.function)
-        if {term_code.compare(), term_code.negate()} & {*code.function.calls}:
-            database.rank_terms()
-    function(database.address, (ctypes.c_int64 * len(code.environment))(*code.environment))
-    database.release(code.scratch)
-    for predicate in stratum.predicates:
-        fields = database.relation(predicate).fields
-        fields[VISIBLE] = fields[COUNT]
+@dataclass
+class _Run:
+    database: Database
+    limits: Limits
+    clock: Clock
+    deadline: float = inf
+
+    def evaluate(self, stratum: Stratum) -> None:
+        database, limits = self.database, self.limits
+        with self.clock.stage("compile"):
+            code = _generate(stratum, database)
+            if code is None:
+                return
+            function = jit.load(code.function)
+            if {term_code.compare(), term_code.negate()} & {*code.function.calls}:
+                database.rank_terms()
+        relations = [database.relation(predicate) for predicate in stratum.predicates]
+        for relation in relations:
+            relation.limit = limits.rows if stratum.unbounded else inf
+        start = monotonic()
+        self.deadline = start + limits.seconds if stratum.unbounded else inf
+        function(database.address, (ctypes.c_int64 * len(code.environment))(*code.environment))
+        overdue, self.deadline = database.stopped and monotonic() > self.deadline, inf
+        sizes = [relation.fields[COUNT] for relation in relations]
+        if stratum.unbounded and (overdue or (max(sizes) >= limits.rows and database.failure)):
+            growing = stratum.predicates[sizes.index(max(sizes))]
+            raise runaway(
+                [growing], stratum.unbounded, f"{limits.seconds:.0f} s" if overdue else f"{max(sizes):,} rows"
+            )
+        if database.failure:
+            names = ", ".join(map(str, stratum.predicates))
+            raise MemoryError(f"while deriving {names}, at {sum(sizes):,} rows") from database.failure
+        self.clock.record(stratum.predicates, stratum.location, monotonic() - start, sum(sizes))
+        database.release(code.scratch)
+        for relation in relations:
+            relation.fields[VISIBLE] = relation.fields[COUNT]
+
+    def check_time(self) -> None:
+        if monotonic() > self.deadline:
+            self.database.stop()
 
 
 def _generate(stratum: Stratum, database: Database) -> StratumCode | None:
@@ -107,37 +134,3 @@ def _able_to_fire(clauses: list[Clause], inhabited: set[Predicate]) -> list[Clau
 
 def _atoms(clause: Clause) -> dict[int, Atom]:
     return {position: goal for position, goal in enumerate(clause.body) if isinstance(goal, Atom)}
-
-
-def _exported(database: Database, rows: Column) -> Column:
-    """The rows, with the terms that the machine code made entered in the facts' own table."""
-    made = rows < SMALLEST
-    if not made.any():
-        return rows
-    cells, nodes, terms = distinct(rows[made]), database.nodes.rows, database.terms
-    entered = terms.encode_all(terms.decode(cell, lambda node: nodes[node].tolist()) for cell in cells.tolist())
-    rows = rows.copy()
-    rows[made] = entered[np.searchsorted(cells, rows[made])]
-    return rows
-
-
-def _interruptibly(work: Callable[[], None], database: Database) -> None:
-    """Run in another thread, since Python cannot take Ctrl-C in one that is inside machine code."""
-    finished = threading.Event()
-
-    def guarded() -> None:
-        try:
-            work()
-        except BaseException as error:
-            database.failure = error
-        finally:
-            finished.set()
-
-    threading.Thread(target=guarded, daemon=True).start()
-    try:
-        finished.wait()
-    finally:
-        database.stop()
-        finished.wait()
-    if database.failure:
-        raise database.failure

@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Iterable
+from math import inf
 
 import numpy as np
 
 from irlog.facts.tables import Facts, Predicate
-from irlog.facts.terms import ABOVE_INTEGERS, INFIMUM, SUPREMUM, Ground
-from irlog.graph.columns import Column
+from irlog.facts.terms import ABOVE_INTEGERS, INFIMUM, SMALLEST, SUPREMUM, Ground
+from irlog.graph.columns import Column, distinct
 
 # Each record is an array of 64-bit fields.
 RELATION_FIELDS = ROWS, COUNT, CAPACITY, VISIBLE = range(4)
@@ -46,6 +47,7 @@ class Relation(_Record):
         self.indexes: dict[tuple[int, ...], Index] = {}
         self.expected = 0
         """A guess at its final size, to save most of the regrowing."""
+        self.limit = inf
         self._hold(np.ascontiguousarray(rows, dtype=np.int32))
         self.fields[COUNT] = self.fields[VISIBLE] = len(rows)
 
@@ -58,6 +60,8 @@ class Relation(_Record):
         return self._array[: self.fields[COUNT]]
 
     def grow(self, rows: int) -> None:
+        if rows >= self.limit:
+            raise OverflowError
         array = np.empty((_grown(rows, self.expected), self.arity), dtype=np.int32)
         array[: self.fields[COUNT]] = self.rows
         self._hold(array)
@@ -105,6 +109,7 @@ class Database:
     def freeze_terms(self, symbols: Iterable[Ground]) -> None:
         """Give the machine code its own copy of the terms, to add to. `symbols` are all that the rules name."""
         self.terms.encode_all([*symbols, INFIMUM, SUPREMUM, ABOVE_INTEGERS])
+        self._known_nodes = len(self.terms.nodes)
         self.nodes = self.create(np.array(self.terms.nodes, dtype=np.int32))
         self._context.fields[NODES] = self.nodes.address
         self._context.fields[NODE_SET] = self.index(self.nodes, (0, 1, 2)).address
@@ -119,6 +124,16 @@ class Database:
         if predicate not in self._relations:
             self._relations[predicate] = self.scratch(predicate.arity)
         return self._relations[predicate]
+
+    def exported(self, predicate: Predicate) -> Column:
+        """A relation's rows, with the terms that the machine code made entered in the facts' own table."""
+        rows = self.relation(predicate).rows
+        if (made := rows < SMALLEST).any():
+            cells, rows = distinct(rows[made]), rows.copy()
+            rows[made] = self.terms.absorb(self.nodes.rows, self._known_nodes, cells)[
+                np.searchsorted(cells, rows[made])
+            ]
+        return rows
 
     def replace(self, predicate: Predicate, rows: Column) -> None:
         self.release([self.relation(predicate)])
@@ -149,15 +164,17 @@ class Database:
 
     def close(self) -> None:
         """Free the memory now: the callback makes a cycle that would keep it until the next collection."""
-        del self._callback
+        if not self.stopped or self.failure:  # Otherwise the machine code may still be running.
+            del self._callback
 
     @property
     def stopped(self) -> bool:
         return bool(self._context.fields[STOP])
 
-    def stop(self) -> None:
-        """Make the machine code return soon. Safe to call from another thread."""
+    def stop(self) -> float:
+        """Make the machine code return, and say how long that may take. Safe to call from another thread."""
         self._context.fields[STOP] = 1
+        return 60
 
     def _grow(self, address: int, rows: int) -> bool:
         try:

@@ -1,5 +1,6 @@
 """A program as a sequence of strata, each of which is evaluated to its fixpoint before the next."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -8,9 +9,10 @@ from irlog.facts.tables import Predicate
 from irlog.facts.terms import Ground, Symbol
 from irlog.program.dependencies import Dependencies
 from irlog.program.link import Program
-from irlog.program.syntax import Constant, Negation, Operation, Rule, Statement, Term, Variable, terms
+from irlog.program.syntax import Constant, Location, Negation, Operation, Statement, Term, Variable, terms
+from irlog.solvers.limits import can_run_away
 from irlog.solvers.native.clauses import VIOLATED, Clause, flatten, predicates
-from irlog.solvers.native.planner import Unbound, check_plannable
+from irlog.solvers.native.planner import is_plannable
 
 
 @dataclass
@@ -19,6 +21,10 @@ class Stratum:
     clauses: list[Clause] = field(default_factory=list)
     rows: dict[Predicate, list[list[Ground]]] = field(default_factory=dict)
     """The facts that the rule files state. They are data, and need no code."""
+    location: Location | None = None
+    """Of its first clause."""
+    unbounded: Location | None = None
+    """A rule that might keep the stratum from ever ending."""
 
     @cached_property
     def reads(self) -> set[Predicate]:
@@ -28,17 +34,43 @@ class Stratum:
 @lru_cache(maxsize=32)
 def stratify(program: Program) -> list[Stratum]:
     """Raises `NotNativeError` at the first statement that needs clingo."""
-    dependencies = Dependencies(rule for statement in program.statements for rule in statement.rules)
-    strata = [Stratum(group) for group in [*dependencies.strata, [VIOLATED]]]
+    for statement, why in refusals(program):
+        raise NotNativeError(
+            f"{statement.location}: the native solver cannot compile this rule: {why}. Use the solver clingo or auto."
+            f"\n    {statement.text}"
+        )
+    strata = [Stratum(group) for group in [*_dependencies(program).strata, [VIOLATED]]]
     home = {predicate: stratum for stratum in strata for predicate in stratum.predicates}
     for statement in program.statements:
-        if statement.beyond:
-            raise _refusal(statement, f"it has {statement.beyond}")
-        if predicate := dependencies.unstratified(statement):
-            raise _refusal(statement, f"{predicate} depends on itself through a negation or an aggregate")
         for rule in statement.rules:
-            _add(rule, statement, home[rule.head.predicate if rule.head else VIOLATED])
+            clause = flatten(rule)
+            stratum = home[clause.head.predicate]
+            row = [term.value for term in clause.head.arguments if isinstance(term, Constant)]
+            if not clause.body and len(row) == len(clause.head.arguments):
+                stratum.rows.setdefault(clause.head.predicate, []).append(row)
+            else:
+                stratum.clauses.append(clause)
+                stratum.location = stratum.location or statement.location
+                stratum.unbounded = stratum.unbounded or (
+                    statement.location if can_run_away(rule, stratum.predicates) else None
+                )
     return [stratum for stratum in strata if stratum.clauses or stratum.rows]
+
+
+def refusals(program: Program) -> Iterator[tuple[Statement, str]]:
+    """The statements that need clingo, and why."""
+    for statement in program.statements:
+        if statement.beyond:
+            yield statement, f"it has {statement.beyond}"
+        elif predicate := _dependencies(program).unstratified(statement):
+            yield statement, f"{predicate} depends on itself through a negation or an aggregate"
+        elif not all(is_plannable(rule) for rule in statement.rules):
+            yield statement, "a variable gets its value from neither an atom nor an assignment"
+
+
+@lru_cache(maxsize=32)
+def _dependencies(program: Program) -> Dependencies:
+    return Dependencies(rule for statement in program.statements for rule in statement.rules)
 
 
 @lru_cache(maxsize=32)
@@ -64,23 +96,3 @@ def symbols(program: Program) -> list[Ground]:
             for term in terms(Negation((rule.head, *rule.body) if rule.head else rule.body)):
                 visit(term)
     return found
-
-
-def _add(rule: Rule, statement: Statement, stratum: Stratum) -> None:
-    clause = flatten(rule, statement.location)
-    row = [term.value for term in clause.head.arguments if isinstance(term, Constant)]
-    if not clause.body and len(row) == len(clause.head.arguments):
-        stratum.rows.setdefault(clause.head.predicate, []).append(row)
-        return
-    try:
-        check_plannable(clause)
-    except Unbound:
-        raise _refusal(statement, "a variable gets its value from neither an atom nor an assignment") from None
-    stratum.clauses.append(clause)
-
-
-def _refusal(statement: Statement, why: str) -> NotNativeError:
-    return NotNativeError(
-        f"{statement.location}: the native solver cannot compile this rule: {why}. Use the solver clingo or auto."
-        f"\n    {statement.text}"
-    )

@@ -1,0 +1,1 @@
+"""Looking into a pass after it has run: proofs, queries and exports. Ordinary runs import none of this."""
