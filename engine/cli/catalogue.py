@@ -65,3 +65,7 @@ def copy_out(name: str, output: str | None, console: Console) -> None:
     except OSError as error:
         raise OutputError(f"cannot write {target}: {error.strerror}") from None
     print(f"Wrote {target}.", file=console.out)
+
+
+if __name__ == "__main__":
+    print(reference_page(), end="")

@@ -1,8 +1,8 @@
 """Limits on a rule file's nesting and pools, past which clingo's parser would crash or take for ever."""
 
 MAX_BYTES = 64 * 2**20
-MAX_NESTING = 100
-MAX_OPERATORS = 200
+MAX_NESTING = 50
+MAX_OPERATORS = 50
 """In one term."""
 MAX_EXPANSION = 1_000_000
 """How many rules the pools of one statement may stand for."""

@@ -58,3 +58,24 @@ def test_code_is_cached_and_a_damaged_cache_is_rebuilt(write, run, tmp_path, mon
         path.write_bytes(content[:-9] + bytes(9 * [0xCC]))
     assert run(*arguments).stdout == expected
     assert not any(path.read_bytes().endswith(bytes(9 * [0xCC])) for path in entries)
+
+
+def test_below_a_search_the_native_solver_does_the_rest(write):
+    rules = """
+        #include "cse.lp".
+        small(Op) :- attr(Op, "value", V), V < 3, not duplicate(Op, _).
+        { pick(Op) : small(Op) } = 1.  #maximize { V : pick(Op), attr(Op, "value", V) }.
+        left(Op) :- small(Op), not pick(Op).
+        #show pick/1. #show left/1. #show small/1.
+    """
+    clock = irlog.clock.Clock(profile=True)
+    result = irlog.analyze(LARGE, write("r.lp", rules), clock=clock)
+    assert result.relations == {"pick": [("k2",)], "left": [("k0",), ("k1",)], "small": [("k0",), ("k1",), ("k2",)]}
+    assert {"small/1", "left/1, pick/1"} <= {relations for _, relations, _ in clock.profile}
+
+
+def test_deep_terms_below_a_search(write):
+    rules = (
+        "n(0,z). n(X+1,s(T)) :- n(X,T), X < 500, op(_). { pick(X) } :- n(X,T), T = s(z). :- not pick(1). #show pick/1."
+    )
+    assert irlog.analyze(LARGE, write("r.lp", rules)).relations == {"pick": [(1,)]}
