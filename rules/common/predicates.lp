@@ -31,8 +31,17 @@ guarded(Op, Alive, node(Variable, false, true)) :- inputs_alive(Op, Alive), own_
 diagram_wanted(and, A, B) :- guarded(_, A, B).
 
 op_predicate(Op, Alive) :- guarded(Op, A, B), diagram_joined(and, A, B, Alive).
-op_predicate(Op, Alive) :- inputs_alive(Op, Alive), not own_variable(Op, _).
+op_predicate(Op, Alive) :- inputs_alive(Op, Alive), not own_variable(Op, _), not loop_exit(Op, _, _).
 op_predicate(Op, true)  :- control_trigger_op(Op).
+
+% A loop is taken to end, so a value leaves it if it entered, provided that its condition is alive whenever it is.
+%! loop_exit(Exit: op, Merge: op, Switch: op): The Exit takes the Merge's value when the Switch stops sending it round.
+let_out(Value, Merge, Switch)  :- loop_driver(Merge, Switch, Side), switch_variable(Switch, _), result(Switch, 1 - Side, Value).
+loop_exit(Exit, Merge, Switch) :- let_out(Value, Merge, Switch), operand(Exit, 0, Value), exit_op(Exit), op_width(Exit, 1).
+
+tested(Exit, Merge, Tested)    :- loop_exit(Exit, Merge, Switch), op_predicate(Switch, Tested).
+op_predicate(Exit, Entered)    :- tested(Exit, Merge, Alive), op_predicate(Merge, Alive), inputs_alive(Merge, Entered).
+op_predicate(Exit, Alive)      :- tested(Exit, Merge, Tested), op_predicate(Merge, Other), Tested != Other, inputs_alive(Exit, Alive).
 
 % A result is alive with its op, but a Switch's only if its side is taken.
 switched(Op, Side, Alive, Taken) :- op_predicate(Op, Alive), switch_side(Op, Side, Taken).

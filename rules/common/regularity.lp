@@ -7,7 +7,7 @@
 
 shared(Variable) :- loop_variable(Merge, Variable), Merge != Variable.
 
-going_round(Merge, Switch, Side) :- loop_variable(Merge, Variable), shared(Variable), loop_driver(Merge, Switch, Side).
+going_round(Merge, Switch, Side) :- loop_driver(Merge, Switch, Side).
 sent(Merge, Alive)     :- going_round(Merge, Switch, Side), result(Switch, Side, Value), value_predicate(Value, Alive).
 returned(Merge, Alive) :- going_round(Merge, _, _), loop_back(Next, Merge), op_predicate(Next, Alive).
 suspect(Merge, Sent, Returned) :- sent(Merge, Sent), returned(Merge, Returned), Sent != Returned.
@@ -38,10 +38,10 @@ ended(Sent, Node, node(V, Low, High)) :- whole(Sent, Node, V, Low, High), Low !=
 irregular(Variable) :- suspect(Merge, Sent, Returned), not ended(Sent, Returned, Sent), loop_variable(Merge, Variable).
 irregular(Variable) :- going_round(Merge, _, _), not sent(Merge, _), loop_variable(Merge, Variable).
 
-doubtful(Merge)  :- irregular(Variable), loop_variable(Merge, Variable).
-doubtful(Reader) :- doubtful(Op), result(Op, _, Value), op_use(Reader, _, Value).
-doubtful(Later)  :- doubtful(Op), control_input(Later, Op).
+doubtful(Merge)  :- irregular(Variable), loop_variable(Merge, Variable), shared(Variable).
+doubtful(Exit)   :- irregular(Variable), loop_variable(Merge, Variable), loop_exit(Exit, Merge, _).
+doubtful(Reader) :- doubtful(Op), result(Op, _, Value), op_use(Reader, _, Value), not control_trigger_op(Reader).
+doubtful(Later)  :- doubtful(Op), control_input(Later, Op), not control_trigger_op(Later).
 
-alive_if(Op, Alive)        :- op_predicate(Op, Alive), not doubtful(Op).
-alive_if(Op, true)         :- op_predicate(Op, true), doubtful(Op).
-alive_if(Op, unknown(Op))  :- op_predicate(Op, Alive), doubtful(Op), Alive != true.
+alive_if(Op, Alive)       :- op_predicate(Op, Alive), not doubtful(Op).
+alive_if(Op, unknown(Op)) :- doubtful(Op).

@@ -60,7 +60,8 @@ def test_an_interrupt_at_each_file_operation_leaves_a_whole_model(how, tmp_path)
     assert (status, sizes) == (0, {2, 3})
 
 
-def test_a_full_disk_leaves_the_old_output(tmp_path, run):
+def test_a_full_disk_leaves_the_old_output(tmp_path, run, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would keep bytecode that the limit cut short.
     save_external(tmp_path / "m.onnx")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     done = run(
