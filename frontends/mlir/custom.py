@@ -16,7 +16,7 @@ from xdsl.parser import ForwardDeclaredValue, Parser, UnresolvedOperand
 from irlog.frontends.mlir.attributes import plain_attributes
 from irlog.frontends.mlir.literals import LiteralParser
 from irlog.frontends.mlir.scanning import STRING, USE, fault, last_end
-from irlog.frontends.mlir.tree import Block, Op, Place, Splice
+from irlog.frontends.mlir.tree import Block, GenericForm, Op, Place
 
 ADVICE = "; if MLIR reads this file, `mlir-opt --mlir-print-op-generic` gives a form that irlog reads"
 _MISPLACED_DICTIONARY = ("memref.dim", "tensor.reshape")
@@ -52,6 +52,8 @@ class CustomParser(LiteralParser):
     def __init__(self, text: str, surroundings: Surroundings) -> None:
         super().__init__(text)
         self._surroundings = surroundings
+        self.type_lookups = 0
+        """How often an op has taken a type from the definition of its operand."""
         self._notes = _Notes()
 
     def custom_op(self, start: int, name_at: int) -> tuple[Op, Sequence[ir.Attribute]]:
@@ -83,7 +85,7 @@ class CustomParser(LiteralParser):
         )
         lacks_place = notes.dictionary is None or (op.kind in _MISPLACED_DICTIONARY and not notes.entries)
         if lacks_place and len(uses) == len(native.operands) and not (op.regions or op.successors):
-            place.respelled = partial(_generic_form, native, notes.written, span)
+            place.generic = GenericForm(*span, partial(_generic_form, native, notes.written))
         return op, native.result_types
 
     def _other_uses(self, bounds: list[int], known: set[int]) -> list[int]:
@@ -100,6 +102,7 @@ class CustomParser(LiteralParser):
         return value
 
     def _parse_optional_operand_without_type(self) -> ir.SSAValue | None:
+        self.type_lookups += 1
         operand = self.parse_optional_unresolved_operand()
         return self.resolve_operand(operand, self._surroundings.type_of(operand.span.start)) if operand else None
 
@@ -157,16 +160,14 @@ class CustomParser(LiteralParser):
             self._notes.dictionary, self._notes.keyword, self._notes.entries = start, keyword, entries
 
 
-def _generic_form(
-    native: ir.Operation, written: dict[ir.Attribute, str], span: tuple[int, int], operands: list[str], entry: str
-) -> Splice:
+def _generic_form(native: ir.Operation, written: dict[ir.Attribute, str], operands: list[str], entry: str) -> str:
     properties, attributes = (
         [f"{name} = {written.get(each, each)}" for name, each in held.items()]
         for held in (native.properties, native.attributes)
     )
     head = f'"{native.name}"({", ".join(operands)})' + (f" <{{{', '.join(properties)}}}>" if properties else "")
     type = FunctionType.from_lists(native.operand_types, native.result_types)
-    return *span, f"{head} {{{', '.join([*attributes, entry])}}} : {type}"
+    return f"{head} {{{', '.join([*attributes, entry])}}} : {type}"
 
 
 def _completed(blocks: list[Block], stand_in: ir.Region) -> list[Block]:

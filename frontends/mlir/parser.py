@@ -14,6 +14,7 @@ from irlog.frontends.mlir.attributes import plain_attributes, value_type
 from irlog.frontends.mlir.custom import ADVICE, CustomParser
 from irlog.frontends.mlir.scanning import NAME, STRING, USE, fault, group_end, last_end, next_start, without_comments
 from irlog.frontends.mlir.scopes import Scopes
+from irlog.frontends.mlir.templates import Templates
 from irlog.frontends.mlir.tree import MODULE, Block, Op, Place, Value
 from irlog.graph.attributes import Attributes, ValueType
 
@@ -57,6 +58,7 @@ class FileParser:
         text, body, at = self._text, Block(), 0
         try:
             self._xdsl = CustomParser(text, self)
+            self._templates = Templates(self._xdsl)
             while (at := next_start(text, at)) < len(text):
                 if text[at] in "#!":
                     at = self._xdsl.alias(at)
@@ -135,7 +137,7 @@ class FileParser:
 
     def _custom(self, head: re.Match[str]) -> tuple[Op, Sequence[Attribute]]:
         try:
-            return self._xdsl.custom_op(head.start(), head.start("custom"))
+            return self._templates.custom_op(head.start(), head.start("custom"))
         except (InputError, RecursionError):
             raise
         except ParseError as error:

@@ -14,6 +14,8 @@ class _Scope:
     types: dict[str, Attribute] = field(default_factory=dict)
     uses: list[tuple[Op, int, str, int]] = field(default_factory=list)
     """An op, the index of an operand, its name, and where that stands."""
+    inner_names: set[str] = field(default_factory=set)
+    """Those of the values in the regions that have closed inside it."""
     blocks: dict[str, Block] = field(default_factory=dict)
     awaited: dict[str, int] = field(default_factory=dict)
     """The blocks that have been branched to, and not yet labelled."""
@@ -34,6 +36,8 @@ class Scopes:
         scope = self._open.pop()
         for name, at in scope.awaited.items():
             raise fault(self._text, at, f"there is no block {name} in this region")
+        if self._open:
+            self._open[-1].inner_names.update(scope.values, scope.inner_names)
         for use in scope.uses:
             op, index, name, at = use
             if value := scope.values.get(name):
@@ -49,7 +53,9 @@ class Scopes:
             raise fault(self._text, value.at, f"{name} is defined twice")
         for outer in self._open:
             if name in outer.values:
-                outer.values[name].shadowed = True
+                outer.values[name].ambiguous_until = len(self._text)
+        if name in scope.inner_names:
+            value.ambiguous_until = value.at
         scope.values[name], scope.types[name] = value, type
         return value
 

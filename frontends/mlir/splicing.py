@@ -1,7 +1,6 @@
 """Writing changes into the text that was read. Every character that they do not concern stays as it was."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 
@@ -10,7 +9,10 @@ from xdsl.dialects.builtin import StringAttr
 from irlog.errors import OutputError
 from irlog.frontends.mlir.changes import Changes
 from irlog.frontends.mlir.scanning import NAME, STRING, USE, group_end, last_end, without_comments
-from irlog.frontends.mlir.tree import CLUSTER, MODULE, Op, Place, Splice, Value, blocks_of
+from irlog.frontends.mlir.tree import CLUSTER, MODULE, Op, Place, Value, blocks_of
+
+Splice = tuple[int, int, str]
+"""From where to where, and the new text."""
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?://.*)?(?:\n|\Z)")
 _OLD_CLUSTER = re.compile(rf'(?<=[{{,])\s*"?{re.escape(CLUSTER)}"?\s*=\s*{STRING}\s*(?:,|(?=}}))|({STRING})')
@@ -44,13 +46,15 @@ class _Splicer:
     def _edits(self, op: Op, place: Place) -> Iterator[Splice]:
         changed, clusters = self._changes.operands.get(op, {}), self._changes.clusters
         entry = _cluster_entry(clusters[op]) if clusters and op in clusters else ""
-        if entry and place.respelled:
-            yield place.respelled([self._spelled(changed.get(*each)) for each in enumerate(op.operands)], entry)
+        if entry and place.generic:
+            operands = [self._spelled(changed.get(*each)) for each in enumerate(op.operands)]
+            yield place.generic.start, place.generic.end, place.generic.spelled(operands, entry)
             return
         if entry or (clusters is not None and CLUSTER in op.attrs):
             yield self._dictionary(op, place, entry)
         if changed or self._new_names:
-            uses = {at: changed.get(index, op.operands[index]) for index, at in enumerate(place.operands)}
+            renamed = {index: value for index, value in enumerate(op.operands) if value.at in self._new_names}
+            uses = {place.operands[index]: value for index, value in (renamed | changed).items()}
             yield from (self._over_name(at, self._spelled(value), group=0) for at, value in uses.items())
 
     def _deletions(self, owner: Op) -> Iterator[Splice]:
@@ -88,22 +92,15 @@ class _Splicer:
         return at, old.end(group), name
 
     def _renamed(self) -> dict[int, str]:
-        """By where they are defined: new names for the values whose own name could mean another at a new use.
-
-        A region may reuse a name that is only defined further down, which matters to a use above the definition.
-        """
-        doubtful = [
-            value
+        """By where they are defined: new names for the values whose own name could mean another at a new use."""
+        ambiguous = {
+            value.at
             for op, values in self._changes.operands.items()
             for value in values.values()
-            if value.shadowed or (op.place and op.place.start < value.at)
-        ]
-        if not doubtful:
-            return {}
-        taken = set(re.findall(f"%{NAME}", without_comments(self._text)))
-        fresh = (name for number in count() if (name := f"%kept{number}") not in taken)
-        definitions = Counter(_stem(value) for op in self._ops for value in _defined_by(op))
-        return dict(zip(sorted({value.at for value in doubtful if definitions[_stem(value)] > 1}), fresh))
+            if op.place and op.place.start < value.ambiguous_until
+        }
+        taken = set(re.findall(f"%{NAME}", without_comments(self._text))) if ambiguous else set()
+        return dict(zip(sorted(ambiguous), (name for number in count() if (name := f"%kept{number}") not in taken)))
 
     def _dictionary(self, op: Op, place: Place, entry: str) -> Splice:
         """Give the op's attributes this entry for a cluster, or none, in place of any that they have."""
@@ -116,14 +113,6 @@ class _Splicer:
         end = group_end(code, start)
         others = _OLD_CLUSTER.sub(lambda found: found[1] or "", code[start:end])[1:-1].strip().removesuffix(",")
         return start, end, "{" + ", ".join(filter(None, [others, entry])) + "}"
-
-
-def _defined_by(op: Op) -> list[Value]:
-    return [*op.results, *(value for block in blocks_of(op) for value in block.arguments)]
-
-
-def _stem(value: Value) -> str:
-    return value.name.partition("#")[0]
 
 
 def _cluster_entry(name: str) -> str:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from irlog.graph.attributes import Attributes, ValueType
 
 MODULE = "builtin.module"
 CLUSTER = "irlog.cluster"
 """The discardable attribute that names an op's cluster."""
-
-Splice = tuple[int, int, str]
-"""From where to where in a file, and the new text."""
 
 
 @dataclass(slots=True, eq=False)
@@ -22,8 +20,8 @@ class Value:
     type: ValueType
     at: int = -1
     """Where a file defines it."""
-    shadowed: bool = False
-    """Whether a region in its scope defines the name again."""
+    ambiguous_until: int = 0
+    """Before this position, a region in its scope may use the name for another value."""
 
 
 @dataclass(slots=True, eq=False)
@@ -56,8 +54,16 @@ class Place:
     """Where its attribute dictionary is, or could go."""
     keyword: bool = False
     """Whether that dictionary comes after the word `attributes`."""
-    respelled: Callable[[list[str], str], Splice] | None = None
-    """Where the syntax has no dictionary: puts the op in the generic form, given its operands and a dictionary."""
+    generic: GenericForm | None = None
+    """Only where the syntax has no place for a dictionary."""
+
+
+class GenericForm(NamedTuple):
+    """A stretch of custom syntax, and what makes its generic form from operands and a further attribute."""
+
+    start: int
+    end: int
+    spelled: Callable[[list[str], str], str]
 
 
 def blocks_of(op: Op) -> Iterator[Block]:

@@ -84,6 +84,20 @@ def test_an_op_that_the_user_calls_pure_merges_and_goes(write):
     assert rewritten(write, text, with_rules=mine) == without_marked_lines(text)
 
 
+@pytest.mark.parametrize("listed", [False, True])
+def test_ops_merge_into_a_region_only_if_it_is_known_not_to_be_isolated(listed, write, solver):
+    text = """
+    %outer = arith.constant 1 : i32
+    "my.map"(%outer) ({
+      %inner = arith.constant 1 : i32 // gone
+      "my.yield"(%inner) : (i32) -> () // now: "my.yield"(%outer) : (i32) -> ()
+    }) : (i32) -> ()
+    """
+    mine = 'effectful(Op) :- kind(Op, "my.map"). terminator_kind("my.yield").' + ' open_kind("my.map").' * listed
+    found = rewritten(write, text, solver=solver, with_rules=write("mine.lp", mine))
+    assert found == (without_marked_lines(text) if listed else text)
+
+
 def test_a_region_that_hides_a_name_still_reads_the_right_value(write):
     text = """
     func.func @f(%c: i1) {

@@ -106,7 +106,8 @@ func.func @caller(%y: i32) {
 
 def plan(edit, first, second="%outer"):
     sorts = {"replace": ("value", "value"), "merge": ("op", "op")}.get(edit.partition("(")[0], ("op", "value"))
-    return f'{edit} :- {sorts[0]}_name(A, "{first}"), {sorts[1]}_name(B, "{second}"). #show.'
+    other = f', {sorts[1]}_name(B, "{second}")' if "B" in edit else ""
+    return f'{edit} :- {sorts[0]}_name(A, "{first}"){other}. #show.'
 
 
 @pytest.mark.parametrize(
@@ -164,7 +165,9 @@ def test_a_saved_module_keeps_its_locations_and_resources(tmp_path):
 
 
 def test_without_xdsl_irlog_imports_and_says_what_to_install(write):
-    script = "import sys, irlog.cli; assert 'xdsl' not in sys.modules; sys.modules['xdsl'] = None; irlog.cli.run()"
+    script = (
+        "import sys, irlog.cli.main; assert 'xdsl' not in sys.modules; sys.modules['xdsl'] = None; irlog.cli.main.run()"
+    )
     command = [sys.executable, "-c", script, write("in.mlir", SUMS), "--rules", "simplify"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2

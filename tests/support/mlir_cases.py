@@ -288,6 +288,28 @@ func.func @f(%m: memref<4x4xf32>) -> f32 {
 }
 """
 
+CASES["lines that look alike"] = """
+func.func @f(%c: i1, %a: i32, %longer: i32) -> i32 {
+  %0 = arith.subi %a, %longer {my.format = "%d"} : i32
+  %1 = arith.subi %a, %longer {my.format = "%s"} : i32
+  %2 = arith.subi %a, %longer : i32
+  %3 = arith.subi %longer, %a : i32 loc("a.c":1:2)
+  %4 = arith.subi %longer, %a : i32 // gone
+  %5 = arith.cmpi slt, %a, %4 : i32 // now: %5 = arith.cmpi slt, %a, %3 : i32
+  %6 = arith.cmpi slt, %longer, %3 : i32 loc("a.c":3:4)
+  "my.use"(%0, %1, %2, %5, %6) : (i32, i32, i32, i1, i1) -> ()
+  scf.if %c {
+    "my.use"() : () -> ()
+    scf.yield
+  }
+  %7 = scf.execute_region -> i32 {
+    scf.yield
+      %4 : i32 // now: %3 : i32
+  }
+  return %7 : i32
+}
+"""
+
 CASES["tensors"] = """
 func.func @f(%t: tensor<4xf32>, %i: index) -> (f32, tensor<?xf32>) {
   %same = tensor.cast %t : tensor<4xf32> to tensor<4xf32> // gone
