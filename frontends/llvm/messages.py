@@ -20,8 +20,8 @@ def about_input(complaint: str, path: Path, text: str) -> str:
 
 
 def about_crash(last_words: str) -> str:
-    cause = shortened(last_words.strip().rpartition("\n")[2]) or "it is corrupt, or nested too deeply"
-    return f"LLVM could not read it: {cause}"
+    cause = shortened(re.sub(r".*: (?=Assertion )", "", last_words.strip().rpartition("\n")[2]))
+    return f"LLVM could not read it: {cause or 'it is corrupt, or nested too deeply'}"
 
 
 def about_edits(complaint: str) -> str:
