@@ -13,10 +13,10 @@ from irlog.graph.attributes import Attributes, Blob, ValueType
 CLUSTER, COLOCATION = "_irlog_cluster", "_class"
 NamedAttr = message("NamedAttr")
 
-_UNDERSTOOD = (CLUSTER, COLOCATION, "_output_shapes", "_has_manual_control_dependencies")
+_UNDERSTOOD = {CLUSTER, COLOCATION, "_output_shapes", "_has_manual_control_dependencies"}
 _RESERVED = ("device", "full_type", "unknown_fields", "has_private_attrs")
 _DTYPES = {number: name for name, number in ENUMS["DataType"].items()}
-_FEW = 64
+_FEW, _LARGE = 64, 4096
 _LISTED = {
     "DT_FLOAT": ("<f4", "float_val"),
     "DT_DOUBLE": ("<f8", "double_val"),
@@ -28,10 +28,25 @@ _LISTED = {
 
 
 @dataclass(frozen=True)
+class _Encoded:
+    """One of a node's attributes, left where it is, so that weights are not held twice."""
+
+    node: Proto
+    index: int
+    digest: int
+
+    def __hash__(self) -> int:
+        return self.digest
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Encoded) and self.node.attr[self.index] == other.node.attr[other.index]
+
+
+@dataclass(frozen=True)
 class Tensor(Blob):
     form: ValueType
-    content: Hashable = field(repr=False)
-    """The bytes of the elements if they are few and plain, or else the whole encoding in a tuple."""
+    content: bytes | _Encoded = field(repr=False)
+    """The bytes of the elements if they are few and plain, or else the whole encoding."""
 
     @property
     def type(self) -> ValueType:
@@ -52,32 +67,41 @@ class AttributeReader:
         self._mappings: dict[Hashable, Attributes] = {}
 
     def of(self, node: Proto) -> Attributes:
-        key = node.device, node.experimental_type, *node.attr[:]
+        entries = node.attr[:]
+        key = node.device, node.experimental_type, *entries
         attrs = self._mappings.get(key)
         if attrs is None:
-            attrs = self._mappings[key] = self._mapping(*key)
+            attrs = self._mapping(node, entries)
+            if sum(map(len, entries)) < _LARGE:
+                self._mappings[key] = attrs
         if unknown := unknown_fields(node):
             return {**attrs, "unknown_fields": repr(unknown)}
         return attrs
 
-    def _mapping(self, device: str, full_type: bytes, *entries: bytes) -> Attributes:
-        attrs = dict([self._entries.get(entry) or self._decode(entry) for entry in entries])
-        if any(name.startswith("_") and name not in _UNDERSTOOD for name in attrs):
+    def _mapping(self, node: Proto, entries: list[bytes]) -> Attributes:
+        attrs = dict([self._entries.get(each) or self._decode(node, index, each) for index, each in enumerate(entries)])
+        if any(name.startswith("_") for name in attrs.keys() - _UNDERSTOOD):
             attrs["has_private_attrs"] = True
-        if device:
-            attrs["device"] = device
-        if full_type:
-            attrs["full_type"] = full_type
+        if node.device:
+            attrs["device"] = node.device
+        if node.experimental_type:
+            attrs["full_type"] = node.experimental_type
         return attrs
 
-    def _decode(self, encoded: bytes) -> tuple[str, object]:
+    def _decode(self, node: Proto, index: int, encoded: bytes) -> tuple[str, object]:
         entry = NamedAttr.FromString(encoded)
         name, kind = entry.key, entry.value.WhichOneof("choice")
-        try:
-            value = _tensor(entry.value.tensor, encoded) if kind == "tensor" else _plain(kind, entry.value)
-        except _NotPlain:
-            value = encoded
-        self._entries[encoded] = found = f"attr:{name}" if name in _RESERVED else name, value
+        value: object
+        if kind == "tensor":
+            value = _tensor(entry.value.tensor, _Encoded(node, index, hash(encoded)))
+        else:
+            try:
+                value = _plain(kind, entry.value)
+            except _NotPlain:
+                value = encoded
+        found = f"attr:{name}" if name in _RESERVED else name, value
+        if len(encoded) < _LARGE:
+            self._entries[encoded] = found
         return found
 
 
@@ -112,7 +136,7 @@ def _item(kind: str, item: Proto) -> object:
             raise _NotPlain
 
 
-def _tensor(proto: Proto, encoded: bytes) -> Tensor:
+def _tensor(proto: Proto, encoded: _Encoded) -> Tensor:
     """A small tensor is compared by its elements, which TensorFlow has several ways to write."""
     sizes = tuple([each.size for each in proto.tensor_shape.dim])
     form, count = ValueType(_DTYPES.get(proto.dtype, str(proto.dtype)), sizes), prod(sizes)
@@ -123,7 +147,7 @@ def _tensor(proto: Proto, encoded: bytes) -> Tensor:
             return Tensor(form, raw)
         if not raw and len(items) <= count and not any(map(isnan, items)):
             return Tensor(form, np.array(items + (items[-1:] or [0]) * (count - len(items)), dtype).tobytes())
-    return Tensor(form, (encoded,))
+    return Tensor(form, encoded)
 
 
 def _single(number: float) -> float:

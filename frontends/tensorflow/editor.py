@@ -1,16 +1,18 @@
 """Carrying a graph's edits over to a copy of the message that it was read from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from irlog.errors import OutputError, UsageError
 from irlog.frontends.tensorflow.attributes import CLUSTER, COLOCATION, NamedAttr
-from irlog.frontends.tensorflow.bodies import ARGUMENT, FunctionBody, Source
+from irlog.frontends.tensorflow.bodies import FunctionBody
 from irlog.frontends.tensorflow.colocation import repaired
 from irlog.frontends.tensorflow.proto import Proto
 from irlog.frontends.tensorflow.reader import Unit, graph_defs
-from irlog.graph.columns import Column, Lists
+from irlog.graph.attributes import Attributes
+from irlog.graph.columns import NONE, Column, Lists
 from irlog.graph.model import Graph
 
 
@@ -35,43 +37,28 @@ class _Editor:
         """The ops that have taken over the name of an output, or given it up."""
 
     def edit(self, unit: Unit, holder: Proto) -> None:
-        graph, body, alive = self._graph, unit.body, self._alive
+        graph, body = self._graph, unit.body
         nodes = holder.node_def if isinstance(body, FunctionBody) else holder.node
-        ops = {node: op for op, node in enumerate(unit.order, unit.first_op) if alive[op]}
-        sources = {
-            value: (node, index) for node, names in enumerate(unit.values[:-1]) for index, value in enumerate(names)
-        }
-        sources |= {value: (ARGUMENT, index) for index, value in enumerate(unit.values[ARGUMENT])}
-        names = {node: body.names[node] for node in ops}
-        traded = [node for node, op in ops.items() if op in self._traded]
-        moved = {
-            self._values[value]: (node, index)
-            for node in traded
-            for index, value in enumerate(graph.results[ops[node]])
-        }
-        if not isinstance(body, FunctionBody):
-            names |= {node: self._new_name(unit, node, ops[node], sources) for node in traded}
-        sources |= moved
-
-        def spelled(value: int) -> str:
-            if (source := sources.get(self._values[value])) is None:
-                raise OutputError(f"no node can read {self._values[value]!r}: it is not a tensor")
-            return body.arguments[source[1]] if source[0] == ARGUMENT else body.spelled(names[source[0]], source)
-
         protos = nodes[:]
+        ops = {node: op for op, node in enumerate(unit.order, unit.first_op) if self._alive[op]}
+        traded = [node for node, op in ops.items() if op in self._traded]
+        names = {node: body.names[node] for node in ops}
+        if not isinstance(body, FunctionBody):
+            names |= {node: self._new_name(unit, node, ops[node]) for node in traded}
+        spelled = partial(self._spelled, unit, names)
+
         for node, op in ops.items():
             if traded or op in self._changed:
                 waits = [f"^{names[unit.order[earlier - unit.first_op]]}" for earlier in graph.after[op]]
                 protos[node].name = names[node]
                 protos[node].input[:] = [*map(spelled, graph.operands[op]), *waits]
-        for node, entries in repaired(body, names).items():
+        for node, entries in repaired(body, unit.links, names).items():
             encoded = [entry.encode(errors="surrogateescape") for entry in entries]
-            _set_attribute(protos[node], COLOCATION, {"list": {"s": encoded}}, COLOCATION in body.attrs[node])
+            _set_attribute(protos[node], body.attrs[node], COLOCATION, {"list": {"s": encoded}} if encoded else None)
         if graph.clusters:
             for node, op in ops.items():
                 name = graph.clusters.name_of(op)
-                value = None if name is None else {"s": name.encode()}
-                _set_attribute(protos[node], CLUSTER, value, CLUSTER in body.attrs[node])
+                _set_attribute(protos[node], body.attrs[node], CLUSTER, {"s": name.encode()} if name else None)
         if isinstance(body, FunctionBody):
             outcasts = graph.outline.outcasts[unit.function]
             if outcasts != self._first.outline.outcasts[unit.function]:
@@ -83,18 +70,22 @@ class _Editor:
             nodes.sort(key=lambda _: next(gone))  # Sorting moves messages without copying them.
             del nodes[len(ops) :]
 
-    def _new_name(self, unit: Unit, node: int, op: int, sources: dict[str, Source]) -> str:
+    def _spelled(self, unit: Unit, names: Mapping[int, str], value: int) -> str:
+        op = int(self._graph.producer[value])
+        if op == NONE:
+            return unit.incasts[self._values[value]]
+        node = unit.order[op - unit.first_op]
+        if self._values[value].startswith("^"):
+            raise OutputError(f"no node can read {self._values[value]!r}: it is not a tensor")
+        return unit.body.spelled(names[node], (node, self._graph.results[op].index(value)))
+
+    def _new_name(self, unit: Unit, node: int, op: int) -> str:
         """A tensor is named after its node, so the node takes the name of the one that it stands in for."""
-        value, *others = (self._values[each] for each in self._graph.results[op])
-        former = sources.get(value, (node,))[0]
-        if (
-            others
-            or former == node
-            or unit.body.counts[former] != 1
-            or "dont_touch" in self._first.outline.op_attrs.get(op, ())
-        ):
+        first = self._first
+        former = int(first.producer[self._graph.results[op][0]])
+        if first.results.lengths[[op, former]].max() > 1 or "dont_touch" in first.outline.op_attrs.get(op, ()):
             raise OutputError(f"the node {unit.body.names[node]!r} cannot take over the name of an output")
-        return unit.body.names[former]
+        return unit.body.names[unit.order[former - unit.first_op]]
 
 
 def _pairs(lists: Lists) -> Column:
@@ -102,8 +93,8 @@ def _pairs(lists: Lists) -> Column:
     return pairs
 
 
-def _set_attribute(node: Proto, name: str, value: object, present: bool) -> None:
-    if present:
+def _set_attribute(node: Proto, attrs: Attributes, name: str, value: object) -> None:
+    if name in attrs:
         node.attr[:] = [entry for entry in node.attr if NamedAttr.FromString(entry).key != name]
     if value is not None:
         node.attr.append(NamedAttr(key=name, value=value).SerializeToString())

@@ -1,7 +1,9 @@
 """A message in a file: binary, or protobuf's text format."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from google.protobuf.message import DecodeError, EncodeError
@@ -12,6 +14,7 @@ from irlog.frontends.tensorflow.proto import Proto, message, pool
 _OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 _TEXT_GRAPH = re.compile(rb"(?:\xef\xbb\xbf)?(?:#.*\n)*node \{\r?\n")
 _LONGEST_COMPLAINT = 200
+_BATCH, _PROTOBUF_LIMIT = 8, 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -20,17 +23,32 @@ class Encoding:
     comments: str = ""
     """Those that open a text file, such as its licence."""
 
-    def encode(self, proto: Proto) -> bytes:
-        try:
-            binary: bytes = proto.SerializeToString(deterministic=True)
-        except EncodeError:
-            raise OutputError("the graph is over protobuf's limit of 2 GB") from None
+    def pieces(self, proto: Proto) -> Iterator[bytes]:
+        """The file's content. This uses the message up."""
         if not self.is_text:
-            return binary
+            return _binary_pieces(proto)
         from google.protobuf.text_format import MessageToString
 
-        full = message(proto.DESCRIPTOR.name, for_text=True).FromString(binary)
-        return (self.comments + MessageToString(full, descriptor_pool=pool(True))).encode()
+        full = message(proto.DESCRIPTOR.name, for_text=True).FromString(b"".join(_binary_pieces(proto)))
+        return iter([(self.comments + MessageToString(full, descriptor_pool=pool(True))).encode()])
+
+
+def _binary_pieces(proto: Proto) -> Iterator[bytes]:
+    """A frozen graph is mostly weights, so it goes a few nodes at a time. GraphDefs that follow each other join."""
+    graph_def, size = message("GraphDef"), 0
+    nodes = []
+    if isinstance(proto, graph_def):
+        nodes = proto.node[:]
+        proto.ClearField("node")
+    batches = (graph_def(node=nodes[start : start + _BATCH]) for start in range(0, len(nodes), _BATCH))
+    try:
+        for part in chain(batches, [proto]):
+            piece = part.SerializeToString(deterministic=True)
+            if (size := size + len(piece)) > _PROTOBUF_LIMIT:
+                raise EncodeError
+            yield piece
+    except EncodeError:
+        raise OutputError("the graph is over protobuf's limit of 2 GB") from None
 
 
 def decode(path: Path, name: str) -> tuple[Proto, Encoding]:

@@ -13,6 +13,7 @@ MOST_OUTPUTS = 2**16
 # `name*attr` is a list, whose length the attribute gives. Every pure op with other than one output is here.
 _TABLE = """
 NoOp ControlTrigger Assert AssignVariableOp AssignAddVariableOp AssignSubVariableOp SaveV2:
+Placeholder PlaceholderV2 Const: output
 Switch RefSwitch: output_false output_true
 Merge RefMerge: output value_index
 PartitionedCall StatefulPartitionedCall If StatelessIf Case StatelessCase: output*Tout

@@ -10,7 +10,7 @@ from irlog.errors import InputError
 from irlog.frontends.tensorflow import references
 from irlog.frontends.tensorflow.attributes import AttributeReader, Tensor
 from irlog.frontends.tensorflow.bodies import Body, FunctionBody, is_plain
-from irlog.frontends.tensorflow.colocation import placing_nodes
+from irlog.frontends.tensorflow.colocation import Link, links_of, placing_nodes
 from irlog.frontends.tensorflow.ordering import running_order
 from irlog.frontends.tensorflow.ports import OUTPUTS
 from irlog.frontends.tensorflow.proto import Proto
@@ -36,6 +36,9 @@ class Unit:
     """The node of each op."""
     values: list[list[str]]
     """The names of each node's outputs, and last those of the arguments."""
+    incasts: dict[str, str]
+    """How an input refers to each."""
+    links: list[Link]
 
 
 def graph_defs(proto: Proto) -> list[Proto]:
@@ -114,13 +117,17 @@ class _Reader:
         for node in fed:
             results[node] = [f"^{ops[node]}"]
         values.append(arguments)
+        incasts = dict(zip(arguments, body.arguments)) | {
+            values[node][0]: body.spelled(body.names[node], (node, 0)) for node in fed
+        }
 
         outcasts = [value for node in dict.fromkeys(fetched) for value in values[node] or results[node]]
         if isinstance(body, FunctionBody):
             outcasts = [values[node][index] for node, index in body.returns.values()]
-        held = {body.index[name] for name in pinned if name in body.index} | placing_nodes(body)
+        links = links_of(body)
+        held = {body.index[name] for name in pinned if name in body.index} | placing_nodes(body, links)
         order, add = running_order(body), self.builder.op
-        with self.builder.function(function, arguments + [value for node in fed for value in values[node]], outcasts):
+        with self.builder.function(function, [*incasts], outcasts):
             for node in order:
                 kind, attrs = body.kinds[node], body.attrs[node]
                 add(
@@ -132,7 +139,7 @@ class _Reader:
                     after=[ops[earlier] for earlier in body.waits[node]] if node in body.waits else (),
                     callee=callees.get(_function_name(attrs.get("f")) if kind in _CALLS else kind),
                 )
-        self.units.append(Unit(body, place, self._functions, self._ops, order, values))
+        self.units.append(Unit(body, place, self._functions, self._ops, order, values, incasts, links))
         self._functions += 1
         self._ops += len(ops)
         return outcasts

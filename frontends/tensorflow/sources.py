@@ -1,6 +1,6 @@
 """Where a graph comes from and goes back to: a GraphDef file, a SavedModel folder, or a GraphDef object."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -38,17 +38,18 @@ class TensorFlowOrigin:
         return self.source.suffixes
 
     def rewrite(self, graph: Graph) -> Message:
-        return self.source.native.FromString(
-            Encoding().encode(edited(self.source.proto, self.units, self.first, graph))
-        )
+        return self.source.native.FromString(b"".join(self._encoded(graph, Encoding())))
 
     def save(self, graph: Graph, path: Path) -> None:
-        content = self.source.encoding.encode(edited(self.source.proto, self.units, self.first, graph))
+        pieces = self._encoded(graph, self.source.encoding)
         if self.source.graph_file:
-            write_folder(self.source.graph_file, content, path)
+            write_folder(self.source.graph_file, b"".join(pieces), path)
         else:
             with replacing(path) as stream:
-                stream.write(content)
+                stream.writelines(pieces)
+
+    def _encoded(self, graph: Graph, encoding: Encoding) -> Iterator[bytes]:
+        return encoding.pieces(edited(self.source.proto, self.units, self.first, graph))
 
 
 def read(path: Path) -> Graph:

@@ -21,6 +21,9 @@ inherits_effects(Op) :- op_callee(Op, _).
 reads_only(Op) :- kind(Op, ("ReadVariableOp"; "ResourceGather"; "ResourceGatherNd"; "VariableShape")).
 reads_only(Op) :- kind(Op, ("VarIsInitializedOp"; "IsVariableInitialized")).
 
+% Runtimes fuse each of these with its one reader.
+reads_only(Op) :- kind(Op, "Dequantize").
+
 % A ref is a variable itself, so what an op reads from one depends on when it runs. Any unlisted op may give one.
 passes_ref(Op)   :- kind(Op, ("RefIdentity"; "RefSwitch"; "RefMerge"; "RefEnter"; "RefExit"; "RefNextIteration")).
 gives_values(Op) :- pure(Op).

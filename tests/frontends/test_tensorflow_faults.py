@@ -36,6 +36,7 @@ KEPT = {
     "an attribute named as the device is": f'a Neg x | device: "d"\nb Neg x | {attr("device", "s: " + repr("d"))}\ny Sub a b',
     "a move to a device": 'a Neg x\nb Identity a | device: "/gpu:0"\ny Neg b',
     "a custom gradient": f"a Identity x | {attr('_gradient_op_type', 's: ' + repr('Mine'))}\ny Neg a",
+    "dequantisers": "a Dequantize x\nb Dequantize x\ny Sub a b",
     "a stopped gradient": "a StopGradient x\ny Neg a",
     "other control inputs": "w Custom\na Neg x ^w\nb Neg x\ny Sub a b",
     "strings in either order": f"a Add x p | {STRING}\nb Add p x | {STRING}\ny Sub a b",
@@ -54,10 +55,18 @@ def test_what_must_stay(case, solver):
     assert simplified(INPUTS + KEPT[case], solver, "y") == unchanged(KEPT[case])
 
 
+def large(last):
+    return const(f"tensor_shape {{ dim {{ size: 2000 }} }} float_val: {[0] * 1999 + [last]}")
+
+
 CHANGED = {
     "duplicates": ("a Neg x\nb Neg x:0\ny Sub a b", ["a Neg x", "y Sub a a"]),
     "commuted operands": ("a AddV2 x p\nb AddV2 p x\ny Sub a b", ["a AddV2 x p", "y Sub a a"]),
     "later outputs": ("a TopKV2 x p\nb TopKV2 x p\ny Sub a b:1", ["a TopKV2 x p", "y Sub a a:1"]),
+    "large tensors": (
+        f"a Const | {large(1)}\nb Const | {large(1)}\nc Const | {large(2)}\ny Custom a b c",
+        ["a Const", "c Const", "y Custom a a c"],
+    ),
     "one tensor written in two ways": (
         f"a Const | {const('tensor_shape { dim { size: 2 } } int_val: 1', 'DT_INT32')}\n"
         f"""b Const | {const("tensor_shape { dim { size: 2 } } tensor_content: " + repr(bytes([1, 0, 0, 0] * 2))[1:], "DT_INT32")}\n"""
@@ -67,7 +76,7 @@ CHANGED = {
     "an unread read": ("v VarHandleOp\na ReadVariableOp v\ny Neg x", ["v VarHandleOp", "y Neg x"]),
     "order through an Identity": ("w Custom\na Identity x ^w\ny Neg a", ["w Custom", "y Neg x ^w"]),
     "a wait for an Identity": ("w RandomUniform\na Identity w\ny Neg x ^a", ["w RandomUniform", "y Neg x ^w"]),
-    "a wait for a duplicate": ("a Neg x\nb Neg x\ny Sub a p ^b", ["a Neg x", "y Sub a p ^a"]),
+    "a wait for a duplicate": ("a Neg x\nb Neg x\nc Sub a b\ny Neg c ^b", ["a Neg x", "c Sub a a", "y Neg c ^a"]),
     "an Identity of a branch": ("s Switch x p\nt Identity s:1\ny Neg t", ["s Switch x p", "y Neg s:1"]),
     "a chain of anchors": (
         "s Switch x p\nt Identity s:1\nu Identity t\ny Neg x ^u",
@@ -119,6 +128,13 @@ def test_an_unknown_output_is_an_error(output):
         irlog.analyze(source, "liveness", outputs=output)
 
 
+def test_a_with_file_can_drop_the_stateful_ops_that_no_output_needs(write, solver):
+    rules = write("prune.lp", "reads_only(Op) :- op(Op), not pure(Op).")
+    source = graph_def(INPUTS + "v VariableV2\ntrain Assign v x\na RandomUniform x\nb RandomUniform x\ny Sub a b")
+    output = irlog.analyze(source, "simplify", solver, with_rules=rules, outputs="y").output
+    assert [node.name for node in output.node] == ["x", "p", "a", "b", "y"]
+
+
 def test_placeholders_are_incasts_with_types():
     shape = attr("shape", "shape { dim { size: -1 } dim { size: 3 } }")
     source = graph_def(f"x Placeholder | {attr('dtype', 'type: DT_FLOAT')} {shape}\ny Neg x")
@@ -141,6 +157,11 @@ def test_nodes_stay_colocated_when_what_tied_them_goes():
     )
     output = irlog.analyze(graph_def(INPUTS + lines), "simplify").output
     assert classes(output) == {"a": ["v"], "y": ["v"]}
+
+
+def test_colocation_with_a_node_that_goes_is_dropped_and_nothing_else_changes():
+    lines = f"v VariableV2\nunread Neg v | {colocated('v')}\ngone Neg x\ny Abs x | {colocated('gone')}"
+    assert classes(irlog.analyze(graph_def(INPUTS + lines), "simplify", outputs="y").output) == {}
 
 
 def test_a_node_that_gives_another_its_device_stays():

@@ -232,6 +232,6 @@ def test_a_folder_is_replaced_where_names_cannot_be_swapped(model, write, tmp_pa
     assert (nodes_in(out), sorted(tmp_path.iterdir())) == (LEFT, [model, out])
 
 
-def test_a_folder_of_other_files_is_no_saved_model(write, cli):
-    done = cli(write("models/frozen.pb", b"").parent, "--rules", "simplify")
-    assert done.status == 2 and "has no saved_model.pb" in done.err
+def test_a_saved_model_with_no_graph_is_refused(write, cli):
+    done = cli(write("model/saved_model.pb", b"").parent, "--rules", "simplify")
+    assert done.status == 2 and "not a SavedModel, or a truncated one" in done.err

@@ -5,9 +5,10 @@ from functools import cache, partial
 
 import pytest
 from support import tensorflow_xla
-from support.tensorflow_models import MODELS, fetch, outputs, random_dataflow, results, session
+from support.tensorflow_models import random_dataflow
 
 import irlog
+from benchmarks.tensorflow_graphs import MODELS, fetch, outputs, results, session
 
 RANDOM = {f"random {seed}": partial(random_dataflow, seed) for seed in range(6)}
 NAMES = ["nested conds", "nested whiles", "looped LSTM", *RANDOM]

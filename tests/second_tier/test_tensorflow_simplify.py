@@ -4,20 +4,21 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from google.protobuf import text_format
-from support.tensorflow_models import (
+from support.tensorflow_models import random_dataflow
+from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
+
+import irlog
+from benchmarks.tensorflow_graphs import (
     MODELS,
     X,
     inputs,
+    like_for_like,
     node_count,
     outputs,
-    random_dataflow,
     results,
     switch_merge_graph,
     v1,
 )
-from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
-
-import irlog
 
 
 @pytest.mark.parametrize("name", MODELS)
@@ -32,6 +33,12 @@ def test_the_simplified_graph_runs_to_the_same_results(name):
         assert node_count(output) < node_count(model.graph_def)
         assert results(output, model) == expected
     assert model.graph_def.SerializeToString(deterministic=True) == before
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_no_more_nodes_are_left_than_by_grappler_but_for_the_known_differences(name):
+    ours, theirs = like_for_like(MODELS[name]())
+    assert ours <= theirs
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -11,7 +11,7 @@ _FLAGS = {
     "TF_CPP_MIN_LOG_LEVEL": "0",
     "TF_CPP_VMODULE": "deadness_analysis=2",
     "TF_XLA_FLAGS": "--tf_xla_auto_jit=2 --tf_xla_cpu_global_jit --tf_xla_min_cluster_size=1000000",
-    "PYTHONPATH": str(Path(__file__).parents[1]),
+    "PYTHONPATH": os.pathsep.join(map(str, Path(__file__).parents[1:3])),
 }
 
 
@@ -25,7 +25,7 @@ def predicates(models, folder):
 
 
 if __name__ == "__main__":
-    from support.tensorflow_models import session, v1
+    from benchmarks.tensorflow_graphs import session, v1
 
     for model in pickle.loads(Path(sys.argv[1]).read_bytes()):
         print("\nnext model", file=sys.stderr, flush=True)
