@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from irlog.api import PathLike, analyze
-from irlog.errors import UsageError
+from irlog.extras import needing
 from irlog.graph.model import Graph
 
 __all__ = ["adopt", "backend", "read"]
@@ -47,7 +47,5 @@ def backend(*rules: PathLike, then: str | Callable[..., Any] | None = None, **op
 
 
 def _require_torch() -> None:
-    try:
+    with needing("fx"):
         import torch  # noqa: F401
-    except ImportError as error:
-        raise UsageError(f'the torch.fx frontend needs torch ({error}); install it with: pip install ".[fx]"') from None

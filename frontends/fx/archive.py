@@ -91,7 +91,7 @@ def _load(reader: package.PT2ArchiveReader) -> tuple[ExportedProgram, Archive]:
     _vet_payloads(reader, layout.WEIGHTS_CONFIG_FILENAME_FORMAT.format(name), "")
     _vet_payloads(reader, layout.CONSTANTS_CONFIG_FILENAME_FORMAT.format(name), layout.TENSOR_CONSTANT_FILENAME_PREFIX)
     program = serialize.ExportedProgramDeserializer().deserialize(
-        serialize._dict_to_dataclass(schema.ExportedProgram, document),
+        serialize._dict_to_dataclass(schema.ExportedProgram, document),  # type: ignore[no-untyped-call]
         _tensors_only(package._load_state_dict(reader, name), "weights"),
         _tensors_only(package._load_constants(reader, name), "constants"),
         _tensors_only(reader.read_bytes(layout.SAMPLE_INPUTS_FILENAME_FORMAT.format(name)), "example inputs"),

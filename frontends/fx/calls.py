@@ -62,10 +62,10 @@ def describe(node: Node, owner: GraphModule, regions: Container[Node]) -> Call:
             names += [name] * len(indexes)
             written += indexes if key == "out" or (schema and key in schema.written) else ()
             aliased += indexes if key == "out" or (schema and key in schema.aliased) else ()
-    for name, value in defaults.items():
+    for name, default in defaults.items():
         if name not in arguments.attrs and name not in names:
-            arguments.add(name, value)
-    if arguments.opaque:
+            arguments.add(name, default)
+    if arguments.opaque or (node.op == "call_method" and not _may_be_tensor(node.args[0])):
         tags.add("opaque")
     if isinstance(example(node), list | tuple):
         tags.add("several")
@@ -84,11 +84,17 @@ def describe(node: Node, owner: GraphModule, regions: Container[Node]) -> Call:
     return Call(kind, arguments.operands, attrs, "write" if acts else "none")
 
 
+def _may_be_tensor(receiver: object) -> bool:
+    if not isinstance(receiver, Node):
+        return False
+    return isinstance(example(receiver), torch.Tensor | None) and receiver.type in (None, torch.Tensor, "torch.Tensor")
+
+
 def _function_kind(target: Any) -> str:
     if isinstance(target, OpOverload | OpOverloadPacket):
         return str(target)
     if isinstance(target, HigherOrderOperator):
-        return f"higher_order.{target.name()}"
+        return f"higher_order.{target.__name__}"
     name = getattr(target, "__name__", type(target).__name__)
     for home in torch, torch.nn.functional:
         if vars(home).get(name) is target:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import torch
 from torch.fx import Graph, GraphModule
+from torch.fx._lazy_graph_module import _LazyGraphModule
 from torch.utils import _pytree as pytree
 
 from irlog.errors import OutputError
@@ -32,7 +33,10 @@ class Copier:
 
     def shell(self, source: GraphModule) -> GraphModule:
         """All of a module but its graph. That includes what no node uses any more, so its state dict is the same."""
-        shell = self._memo[id(source)] = GraphModule(torch.nn.Module(), Graph(), type(source).__name__)
+        # A lazy module would put off generating its submodules' code, which `install` counts on.
+        shell: GraphModule = GraphModule.__new__(GraphModule if isinstance(source, _LazyGraphModule) else type(source))
+        GraphModule.__init__(shell, torch.nn.Module(), Graph(), type(source).__name__)
+        self._memo[id(source)] = shell
         state = {name: value for name, value in vars(source).items() if name not in _OF_THE_GRAPH}
         if self._shares_state:
             state = {name: value.copy() if isinstance(value, dict | set) else value for name, value in state.items()}

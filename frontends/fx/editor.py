@@ -20,7 +20,12 @@ from irlog.graph.model import Graph
 class Editor:
     def __init__(self, graph: Graph, copier: Copier, exported: bool) -> None:
         self._graph, self._copier, self._exported = graph, copier, exported
-        self._names = graph.outline.names["value"]
+        names, operands = graph.outline.names["value"], graph.operands
+        read = [names[value] for value in operands.items.tolist()]
+        spans = zip(operands.starts.tolist(), operands.lengths.tolist())
+        self._operands = [read[start : start + length] for start, length in spans]
+        # Not always the op's own name, since that of an output moves to the op that now produces it.
+        self._results = [names[value] for value in graph.results.items.tolist()]
 
     def build(self, body: Body, chosen: Sequence[str] | None = None) -> tuple[fx.GraphModule, fx.Graph]:
         """A module that holds the state, and the graph to give it. `chosen` names other values to return."""
@@ -57,8 +62,8 @@ class Editor:
         returned: list[str],
     ) -> None:
         groups = list(units(self._graph, body, ops))
-        reads = [dict.fromkeys(name for op in members for name in self._operands(op)) for members, _ in groups]
-        defined = [dict.fromkeys(map(self._result, members)) for members, _ in groups]
+        reads = [dict.fromkeys(name for op in members for name in self._operands[op]) for members, _ in groups]
+        defined = [dict.fromkeys(self._results[op] for op in members) for members, _ in groups]
         inputs = [[name for name in read if name not in own] for read, own in zip(reads, defined)]
         crossing = set(returned).union(*inputs)
         taken = {node.name for node in body.module.graph.nodes}
@@ -80,20 +85,13 @@ class Editor:
 
     def _add(self, graph: fx.Graph, body: Body, ops: Iterable[int], values: dict[str, fx.Node]) -> None:
         for op in ops:
-            operands, node, name = iter(self._operands(op)), body.ops[op], self._result(op)
+            operands, node, name = iter(self._operands[op]), body.ops[op], self._results[op]
 
             def argument(old: fx.Node) -> fx.Node:
                 return _copied(graph, old, old.name) if old in body.regions else _defined(values, next(operands))  # noqa: B023
 
             arguments, keywords = fx.map_arg((node.args, node.kwargs), argument)
             values[name] = _copied(graph, node, name.removeprefix(body.prefix), arguments, keywords)
-
-    def _operands(self, op: int) -> list[str]:
-        return [self._names[value] for value in self._graph.operands[op]]
-
-    def _result(self, op: int) -> str:
-        """Not always the op's own name, since that of an output moves to the op that now produces it."""
-        return self._names[int(self._graph.results.items[op])]
 
 
 def _defined(values: dict[str, fx.Node], name: str) -> fx.Node:
@@ -103,7 +101,8 @@ def _defined(values: dict[str, fx.Node], name: str) -> fx.Node:
 
 
 def _named(graph: fx.Graph, op: str, target: Any, arguments: Any, keywords: Any, name: str) -> fx.Node:
-    node = graph.create_node(op, target, arguments, keywords, name)
+    node = graph.create_node(op, target, name=name)
+    node._update_args_kwargs(arguments, keywords or {})  # `create_node` would first search them, slowly.
     if node.name != name:  # A signature may use a name that fx would not pick.
         node.name = name
     return node
@@ -111,7 +110,9 @@ def _named(graph: fx.Graph, op: str, target: Any, arguments: Any, keywords: Any,
 
 def _copied(graph: fx.Graph, source: fx.Node, name: str, arguments: Any = (), keywords: Any = None) -> fx.Node:
     node = _named(graph, source.op, source.target, arguments, keywords, name)
-    node.meta, node.type = dict(source.meta), source.type
+    node.meta.update(source.meta)
+    if source.type is not None:
+        node.type = source.type
     if "_dynamo_source" in vars(source):  # The backends that come next want it.
         vars(node)["_dynamo_source"] = vars(source)["_dynamo_source"]
     return node

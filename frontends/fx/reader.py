@@ -36,6 +36,7 @@ class _Reader:
     def __init__(self, program: Program) -> None:
         self.builder = Builder("fx")
         self._ids = count()
+        self._attrs: dict[str, dict[str, object]] = {}
         self._bodies: list[Body] = []
         self._pinned = exported.pinned_names(program) if isinstance(program, ExportedProgram) else set()
         self._preserved = exported.preserved_modules(program) if isinstance(program, ExportedProgram) else set()
@@ -57,7 +58,9 @@ class _Reader:
                 stack = node.meta.get("nn_module_stack", {})
                 call.attrs["fx.inside"] = [key for key, (path, _) in stack.items() if path in self._preserved]
             body.ops[next(self._ids)] = node
-            self.builder.op(name, call.kind, body.names(call.operands), [name], call.attrs, call.effect)
+            text = repr(call.attrs)  # Ops that share their attributes are lowered faster. Text hides a NaN's bits.
+            attrs = call.attrs if "nan" in text else self._attrs.setdefault(text, call.attrs)
+            self.builder.op(name, call.kind, body.names(call.operands), [name], attrs, call.effect)
             for region in filter(None, map(body.regions.get, node.all_input_nodes)):
                 with self.builder.region():
                     arguments, yields = region.names(region.inputs), region.names(region.returned)
@@ -85,7 +88,7 @@ def _regions(body: Body) -> dict[Node, Body]:
 
 def _layout(region: Body) -> str:
     """What a region returns besides nodes, and how it is nested."""
-    return repr(torch.fx.map_arg(region.module.graph.output_node().args, lambda _: ...))
+    return repr(torch.fx.map_arg(region.module.graph.output_node().args, lambda _: "node"))
 
 
 def _type(value: object) -> ValueType | None:

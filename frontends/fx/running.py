@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,8 @@ from torch.fx import GraphModule, Interpreter, Node
 from torch.fx.experimental.symbolic_shapes import optimization_hint
 from torch.utils import _pytree as pytree
 
-from irlog.errors import InputError, UsageError, suggestion
-from irlog.frontends.fx.bodies import Program
+from irlog.errors import UsageError, suggestion
+from irlog.frontends.fx.bodies import Body, Program
 from irlog.frontends.fx.calls import example
 from irlog.graph.columns import Column
 
@@ -40,11 +41,9 @@ def observe(program: Program, given: Mapping[str, Column]) -> dict[str, Column]:
     # The interpreter runs the graph alone, and so none of the guard code that an archive holds as text.
     with _GENERATOR, torch.random.fork_rng(), torch.no_grad():
         torch.manual_seed(0)
-        try:
-            returned = Interpreter(module).run(*inputs.values(), enable_io_processing=False)
-        except Exception as error:
-            raise InputError(f"torch cannot run the graph: {str(error).strip().splitlines()[0]}") from None
-    seen = {f"output {index}": leaf for index, leaf in enumerate(pytree.tree_leaves(returned))}
+        leaves = pytree.tree_leaves(Interpreter(module).run(*inputs.values(), enable_io_processing=False))
+    returned = [node.name for node in Body(module).returned]
+    seen = dict(zip(returned if len(returned) == len(leaves) else map(str, count()), leaves))
     seen |= {labels.get(name, f"input {name}"): value for name, value in inputs.items()}
     seen |= {f"buffer {name}": value for name, value in module.named_buffers()}
     seen |= {f"parameter {name}": value for name, value in module.named_parameters()}

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
-import sympy
 import torch
 from torch._export.serde.serialize import GraphModuleDeserializer
 from torch.utils._sympy import functions
@@ -20,7 +19,9 @@ _WORD = re.compile(r"[a-z]\w*|[-+]?[\d.]+(e[-+]?\d+)?")
 _SYMPY = "Abs Add And Eq Equality ExprCondPair Float Ge GreaterThan Gt ITE Integer Le LessThan Lt Max Min Mod Mul Ne"
 _SYMPY += " Not Or Piecewise Pow Rational StrictGreaterThan StrictLessThan Symbol Unequality ceiling floor"
 _FUNCTIONS = {*_SYMPY.split()} | {
-    name for name, each in vars(functions).items() if isinstance(each, sympy.FunctionClass) and name != "Application"
+    name
+    for name, each in vars(functions).items()
+    if getattr(each, "is_Function", False) is True and isinstance(each, type) and each.__module__ == functions.__name__
 }
 _OPERATIONS = ast.Expression, ast.BinOp, ast.UnaryOp, ast.Compare, ast.operator, ast.unaryop, ast.cmpop, ast.keyword
 

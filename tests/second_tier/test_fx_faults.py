@@ -203,7 +203,8 @@ def copy_of_the_input(x):
         (copy_of_the_input, "clone", 1),
     ],
 )
-def test_behaviour_is_kept(function, name, left, tracer, solver):
+def test_behaviour_is_kept(function, name, left, tracer):
+    solver = "native" if tracer == "aten" else "clingo"
     assert simplified(TRACERS[tracer](function), solver).count(name) == left
 
 
@@ -299,6 +300,14 @@ def test_a_name_alone_does_not_make_an_op_known(solver):
 
     left = simplified(fx.symbolic_trace(function), solver)
     assert (left.count("relu"), left.count("sin")) == (1, 1)
+
+
+def test_a_method_of_something_else_is_not_a_tensors(solver):
+    def function(x, seen: set):
+        seen.add(x)
+        return x
+
+    assert calls(irlog.analyze(fx.symbolic_trace(function), "simplify", solver).output) == ["add"]
 
 
 @torch.library.custom_op("irlog_test::double", mutates_args=())

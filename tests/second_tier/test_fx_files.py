@@ -135,10 +135,21 @@ def test_no_part_of_an_archive_runs_code(where, archive, cli, tmp_path):
     assert not marker.exists() and not (tmp_path / "out.pt2").exists()
 
 
+def test_check_refuses_a_wrong_rewrite(archive, cli, write, tmp_path):
+    wrong = write("wrong.lp", 'replace(V, W) :- kind(Op, "aten.mul.Tensor"), result(Op, 0, V), operand(Op, 0, W).')
+    done = cli(archive(), "--rules", wrong, "--check", "-o", tmp_path / "out.pt2")
+    assert done.status == 1
+    assert "output slice_1 differs" in done.err
+    assert not (tmp_path / "out.pt2").exists()
+    assert (
+        cli(archive(), "--rules", "simplify", "--rules", "clusters", "--check", "-o", tmp_path / "out.pt2").status == 0
+    )
+
+
 def test_a_run_leaves_guard_code_alone(archive, tmp_path):
     marker = tmp_path / "ran"
     graph = irlog.load(archive({MODEL: lambda document: document.update(guards_code=[f"open({str(marker)!r}, 'w')"])}))
-    assert graph.origin.outputs(graph, {})["output 0"].shape == (2,)
+    assert graph.origin.outputs(graph, {})["slice_1"].shape == (2,)
     assert not marker.exists()
 
 
