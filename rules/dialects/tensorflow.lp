@@ -71,18 +71,38 @@ merged(Source) :- into_merge(Op), copying(Op, Source).
 into_merge(Op) :- merged(Value), result(Op, 0, Value).
 anchor(Op)     :- into_merge(Op), op_after(Op, _).
 
-% An op that is only waited for can go, unless it is there to fail, or going would multiply its edges.
-relay_op(Op) :- awaited_at_all, pure(Op), not must_run(Op), not hub(Op).
+% An op that is only waited for can go, unless it is there to fail or to steer.
+relay_op(Op) :- passing(Op), not must_run(Op), not hub(Op).
 
-awaited_at_all :- op_after(_, _).
 must_run(Op) :- operand(Op, _, Value), delicate(Value).
 must_run(Op) :- steering(Op).
 must_run(Op) :- op_callee(Op, _).
 must_run(Op) :- marked(Op), not kind(Op, "NoOp").
 must_run(Op) :- kind(Op, "EnsureShape").
 
-waiters(Op, Count) :- op_after(_, Op), Count = #count { Later : op_after(Later, Op) }.
-hub(Op)            :- waiters(Op, Count), op_width(Op, Width), Count * Width > Count + Width.
+% When such an op or an Identity goes, each of its consumers waits for each of its inputs. One with several consumers
+% stays if that would multiply the edges: if it has many inputs, or gets them from others that are going.
+has_waits     :- op_after(_, _).
+used(Value)   :- has_waits, outcast(Value).
+used(Value)   :- computing(Op), operand(Op, _, Value).
+computing(Op) :- has_waits, op(Op), not pure(Op).
+computing(Op) :- used(Value), result(Op, _, Value).
+passing(Op)   :- has_waits, pure(Op), not computing(Op).
+passing(Op)   :- has_waits, copying(Op, _).
+
+passed_on(Op, Value) :- passing(Op), result(Op, _, Value).
+consumer(Op, Later)  :- passed_on(Op, Value), operand(Later, _, Value).
+consumer(Op, Later)  :- passing(Op), op_after(Later, Op).
+fork(Op, Count)      :- passing(Op), Count = #count { Later : consumer(Op, Later) }, Count > 1.
+crowded(Op)          :- fork(Op, Count), op_width(Op, Width), Width > 1, Count + Width > 4, not lone_wait(Op).
+lone_wait(Op)        :- copying(Op, _), op_width(Op, 2).
+
+past_join(Later) :- consumer(Op, Later), op_width(Op, Width), Width > 1, not crowded(Op).
+past_join(Later) :- consumer(Op, Later), past_join(Op), not crowded(Op).
+
+hub(Op)    :- crowded(Op).
+hub(Op)    :- fork(Op, _), past_join(Op).
+anchor(Op) :- hub(Op).
 
 % Strings do not commute under Add, and neither do NaNs and zeros under Maximum.
 commutative_op(Op) :- kind(Op, ("AddV2"; "Mul"; "SquaredDifference"; "Equal"; "NotEqual"; "LogicalAnd"; "LogicalOr")).

@@ -106,6 +106,24 @@ def test_what_goes(case, solver):
     assert simplified(INPUTS + lines, solver, "y") == expected
 
 
+@pytest.mark.parametrize(
+    "link",
+    [
+        "n{i} Identity n{last} ^w{i}\nr{i} Custom n{i}",
+        "n{i} NoOp ^n{last} ^w{i}\nr{i} Custom ^n{i}",
+        "n{i} Sub n{last} w{i}\nr{i} Custom ^n{i}",
+        "n{i} Sub n{last} w{i}\nm{i} Neg n{i}\nr{i} Custom ^m{i}",
+        "m{i} NoOp ^n{last} ^w{i}\nn{i} NoOp ^m{i}\nr{i} Custom ^n{i}",
+        "m{i} Identity n{last} ^w{i}\nn{i} Identity m{i}\nr{i} Custom n{i}",
+    ],
+)
+def test_control_edges_do_not_multiply_along_a_chain(link, solver):
+    links = [f"w{i} RandomUniform\n" + link.format(i=i, last=i - 1) for i in range(1, 101)]
+    source = graph_def("\n".join(["n0 RandomUniform", *links]))
+    output = irlog.analyze(source, "simplify", solver).output
+    assert sum(len(node.input) for node in output.node) <= 2 * sum(len(node.input) for node in source.node)
+
+
 def test_unread_nodes_are_the_outcasts_and_keep_their_names(solver):
     lines = "a Neg x\nb Neg x\nc Neg x\ny Abs c\nw Custom\ntrain NoOp ^w"
     assert simplified(INPUTS + lines, solver) == ["a Neg x", "b Neg x", "y Abs a", "w Custom", "train NoOp ^w"]
