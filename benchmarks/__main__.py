@@ -6,7 +6,10 @@ from pathlib import Path
 import irlog
 from benchmarks.measure import hardware
 
-SUITES = ["solvers", "scaling", "onnx_models"]
+SUITES = [
+    *("souffle", "planning", "solvers", "latency", "scaling", "frontends", "clustering"),
+    *("onnx_models", "tensorflow_graphs", "llvm_programs", "fx_graphs", "mlir_programs"),
+]
 
 
 def main() -> None:

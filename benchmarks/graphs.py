@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 import irlog
@@ -98,4 +98,27 @@ def control_flow(size: int) -> irlog.Graph:
                 successors.append(size)
             builder.block(f"b{block}", [f"b{successor}" for successor in successors])
         builder.block(f"b{size}")
+    return builder.build()
+
+
+def marked_chains(size: int) -> irlog.Graph:
+    """Chains of 100 identities, each with a mark at either end."""
+    builder, chains = irlog.Builder(), range(size // 100)
+    with builder.function("main", [f"v{each}.0" for each in chains], [f"v{each}.100" for each in chains]):
+        for each, step in product(chains, range(100)):
+            kind = {1: "mark_output", 98: "mark_input"}.get(step, "identity")
+            attrs = {"mark": each} if kind != "identity" else None
+            builder.op(f"n{each}.{step}", kind, [f"v{each}.{step}"], [f"v{each}.{step + 1}"], attrs)
+    return builder.build()
+
+
+def twin_blocks(size: int) -> irlog.Graph:
+    """Two equal blocks, named `left` and `right`."""
+    builder = irlog.Builder()
+    with builder.function("main", ["x"]):
+        for side in "left", "right":
+            builder.block(side)
+            for op in range(size // 2):
+                operands = [f"{side}{op - back}" if back <= op else "x" for back in (1, 7)]
+                builder.op(f"{side}{op}", "add", operands, [f"{side}{op}"])
     return builder.build()

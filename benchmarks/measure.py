@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sysconfig
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple, TypeVar
@@ -23,13 +23,13 @@ class Run(NamedTuple):
     output: str
 
 
-def best(work: Callable[[], _T], times: int = 3) -> tuple[float, _T]:
-    """The least wall-clock time of several calls, and the result."""
+def best(work: Callable[[], _T], times: int = 3, clock: Callable[[], float] = perf_counter) -> tuple[float, _T]:
+    """The least time of several calls, and the result."""
     timings = []
     for _ in range(times):
-        start = perf_counter()
+        start = clock()
         result = work()
-        timings.append(perf_counter() - start)
+        timings.append(clock() - start)
     return min(timings), result
 
 
@@ -59,6 +59,23 @@ def agree(what: str, ours: object, theirs: object) -> None:
 def table(title: str, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     cells = [[_figure(cell) for cell in row] for row in rows]
     print(f"\n### {title}\n\n{tabulate(cells, headers, tablefmt='github', disable_numparse=True)}", flush=True)
+
+
+def plot(path: Path, title: str, bars: Mapping[str, Sequence[float]], series: Sequence[str]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure((8, 0.5 * len(bars) + 1), layout="constrained")
+    axes = figure.subplots()
+    for index, name in enumerate(series):
+        places = [row + 0.4 * index - 0.2 for row in range(len(bars))]
+        axes.bar_label(axes.barh(places, [each[index] for each in bars.values()], 0.38, label=name), fmt=" %.1f")
+    axes.axvline(1, color="black", linewidth=1)
+    axes.set_yticks(range(len(bars)), list(bars))
+    axes.invert_yaxis()
+    axes.margins(x=0.08)
+    axes.set_title(title)
+    axes.legend(loc="best")
+    figure.savefig(path, dpi=90)
 
 
 def hardware() -> str:

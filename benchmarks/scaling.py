@@ -8,7 +8,7 @@ from benchmarks.measure import ANALYZE, process, table
 
 def run(work: Path, ops: int) -> None:
     rows = []
-    for rules in "liveness", "cse", "simplify":
+    for rules in "liveness", "cse":
         for shape, make in SHAPES.items():
             options = "--rules", rules, "--solver", "native", "--format", "json", "-o", work / "out.json"
             small, large = (process(ANALYZE, saved(make, size, work), *options, times=2) for size in (ops // 10, ops))

@@ -1,39 +1,43 @@
-"""The native solver against clingo, from fact tables in to rows out."""
+"""The native solver against clingo, from fact tables in to rows out, for one round of each shipped pass."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from pathlib import Path
+from time import process_time
 
 import irlog
-from benchmarks.graphs import SHAPES
+from benchmarks import graphs
 from benchmarks.measure import agree, best, table
 from irlog.clock import Clock
-from irlog.facts.tables import Facts
 from irlog.graph.columns import distinct_rows
-from irlog.lowering import Lowering
-from irlog.program.link import Options, Program, link
+from irlog.program.link import Options, link
 from irlog.solvers import Limits, choose
+from irlog.subject import Subject
+
+CASES: list[tuple[str, Callable[[int], irlog.Graph]]] = [
+    *((rules, graphs.random_dag) for rules in ("liveness", "cse", "identity", "simplify")),
+    *((rules, make) for make in (graphs.chain, graphs.equal_constants) for rules in ("liveness", "cse")),
+    ("markers", graphs.marked_chains),
+    ("equivalence", graphs.twin_blocks),
+    *((rules, graphs.conditionals) for rules in ("deadness", "clusters")),
+    ("loops", graphs.control_flow),
+]
+_QUERY = 'query(1, same_value, "left", "right").'
 
 
 def run(work: Path, ops: int) -> None:
-    rows = []
-    for shape, make in SHAPES.items():
-        graph = make(ops)
-        rows += [(rules, shape, *compare(graph, rules)) for rules in ("liveness", "cse")]
-    table(f"Solvers, on {ops:,} ops", ["Rules", "Graph", "clingo (s)", "Native (s)", "Times faster"], sorted(rows))
-
-
-def lowered(graph: irlog.Graph, rules: str | Path) -> tuple[Program, Facts]:
-    program = link(rules, graph.outline.dialect, Options())
-    return program, Lowering(graph).facts(graph, program)
+    made = lru_cache(maxsize=1)(lambda make: make(ops))
+    rows = [(rules, make.__name__.replace("_", " "), *compare(made(make), rules)) for rules, make in CASES]
+    table(f"Solvers, on {ops:,} ops, in CPU seconds", ["Rules", "Graph", "clingo", "Native", "Times faster"], rows)
 
 
 def compare(graph: irlog.Graph, rules: str) -> tuple[float, float, float]:
-    program, facts = lowered(graph, rules)
+    program = link(rules, graph.outline.dialect, Options(given=_QUERY * (rules == "equivalence")))
+    facts = Subject.of(graph).facts(program, Clock())
     seconds, answers = [], []
-    for solver, times in ("clingo", 1), ("native", 4):
-        time, answer = best(
-            partial(choose(solver, program, facts).solve, facts, Limits.for_input(facts.size, 0), Clock()), times
-        )
+    for solver, times in ("clingo", 1), ("native", 3):
+        solve = partial(choose(solver, program, facts).solve, facts, Limits.for_input(0, 0), Clock())
+        time, answer = best(solve, times, process_time)
         seconds.append(time)
         answers.append({predicate: distinct_rows(rows).tobytes() for predicate, rows in (answer or {}).items()})
     agree(rules, *answers)

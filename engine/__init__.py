@@ -1,55 +1,17 @@
-"""Compiler passes written as logic rules."""
+"""Compiler passes written as logic rules. The names in `irlog.public` load on first use."""
 
-from irlog.api import analyze, load
-from irlog.equivalence import Difference, Query, compare, same_statements, same_value
-from irlog.errors import (
-    CheckError,
-    GraphFaultError,
-    InputError,
-    IrlogError,
-    LimitError,
-    NotNativeError,
-    OutputError,
-    PlanError,
-    RuleError,
-    RuleWarning,
-    UsageError,
-)
-from irlog.files import replacing
-from irlog.graph.attributes import Blob, ValueType
-from irlog.graph.builder import Builder
-from irlog.graph.model import Graph, Origin
-from irlog.loops import Loop, visit_loops
-from irlog.passes import PassResult
-from irlog.result import Result
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Blob",
-    "Builder",
-    "CheckError",
-    "Difference",
-    "Graph",
-    "GraphFaultError",
-    "InputError",
-    "IrlogError",
-    "LimitError",
-    "Loop",
-    "NotNativeError",
-    "Origin",
-    "OutputError",
-    "PassResult",
-    "PlanError",
-    "Query",
-    "Result",
-    "RuleError",
-    "RuleWarning",
-    "UsageError",
-    "ValueType",
-    "analyze",
-    "compare",
-    "load",
-    "replacing",
-    "same_statements",
-    "same_value",
-    "visit_loops",
-]
+if TYPE_CHECKING:
+    from irlog.public import *  # noqa: F403
+else:
+    # So that the command can prepare the process before NumPy loads.
+    def __getattr__(name: str) -> object:
+        if name.isidentifier() and find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        return getattr(import_module("irlog.public"), name)
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

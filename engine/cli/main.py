@@ -1,8 +1,5 @@
-"""The process, and the choice of what to do. Each mode is imported only when it is asked for."""
+"""The choice of what to do. Each mode is imported only when it is asked for."""
 
-import gc
-import io
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -13,36 +10,7 @@ from irlog.cli.options import parser
 from irlog.errors import IrlogError, UsageError
 from irlog.program import library
 
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
 _ONE_INPUT_ONLY = ("watch", "report", "dump", "export_facts")
-
-
-def run() -> None:
-    """The entry point."""
-    prepare_process()
-    try:
-        status = main()
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        os._exit(_INTERRUPTED)  # A thread may still be inside clingo.
-    except BrokenPipeError:
-        os._exit(_PIPE_CLOSED)
-    gc.freeze()
-    sys.exit(status)
-
-
-def prepare_process() -> None:
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    gc.disable()  # Graphs are millions of objects with no cycles, and scanning them would double the time.
-    if sys.platform == "linux":
-        import resource
-
-        # Asking for more than the machine has then fails with a message, before the kernel has to kill.
-        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
-            memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-            resource.setrlimit(resource.RLIMIT_DATA, (memory, resource.RLIM_INFINITY))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from irlog.cli.job import Console, Job, run_job
 from irlog.report.printable import printable
 
-_SERVE = "from irlog.cli.worker import serve; serve()"
+_SERVE = "from irlog.cli.process import prepare; prepare(); from irlog.cli.worker import serve; serve()"
 _workers = threading.local()
 
 
@@ -53,9 +53,6 @@ def in_worker(folder: str, on_terminal: bool, job: Job) -> Outcome:
 
 
 def serve() -> None:
-    from irlog.cli.main import prepare_process
-
-    prepare_process()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not get among the replies.
     try:

@@ -32,16 +32,38 @@ def flags(count: int, *raised: Column) -> Column:
 
 
 def distinct(numbers: Column) -> Column:
-    """The numbers in order, each once."""
-    return distinct_rows(numbers[:, np.newaxis])[:, 0]
+    """The numbers in order, each once. This is many times faster than `np.unique`."""
+    if (numbers[1:] > numbers[:-1]).all():
+        return numbers
+    numbers = np.sort(numbers)
+    return numbers.compress(np.append(True, numbers[1:] != numbers[:-1]))
 
 
 def distinct_rows(table: Column) -> Column:
-    """A table's rows in order, each once. This is many times faster than `np.unique` along an axis."""
+    """A table's rows in order, each once."""
     if len(table) < 2 or not table.shape[1]:
         return table[:1]
-    table = table[np.lexsort(table.T[::-1])]
-    return table.compress(np.append(True, (table[1:] != table[:-1]).any(axis=1)), axis=0)
+    keys = row_keys(list(table.T))
+    if (keys[1:] > keys[:-1]).all():
+        return table
+    order = np.argsort(keys)
+    keys = keys[order]
+    return table.take(order.compress(np.append(True, keys[1:] != keys[:-1])), axis=0)
+
+
+def row_keys(columns: Sequence[Column]) -> Column:
+    """One integer for each row, such that they compare as the rows do."""
+    keys, bound = np.zeros(len(columns[0]), dtype=np.int64), 1
+    for cells in columns if len(keys) else ():
+        low = int(cells.min())
+        span = int(cells.max()) - low + 1
+        if bound * span >= 2**63:
+            keys, bound = np.unique(keys, return_inverse=True)[1], len(keys)
+        keys *= span
+        keys += cells
+        keys -= low
+        bound *= span
+    return keys
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def reasons(start: Pass) -> Iterator[tuple[int, str]]:
     for each in start.rounds(Clock()) if edits else ():
         graph, entities = each.examined.subject.graph, each.examined.subject.entities
         assert graph and entities and each.edited
-        applied = [edit for edit in edits if (edit == ASSIGN_CLUSTER) == (each.edited.state == graph.state)]
+        applied = [edit for edit in edits if (edit == ASSIGN_CLUSTER) == (each.edited.clusters is not graph.clusters)]
         claims = [Claim(edit, tuple(row)) for edit in applied for row in each.answer[edit].tolist()]
         if claims:
             evidence = Evidence(each.examined, applied)

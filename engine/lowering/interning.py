@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from irlog.graph.columns import Column, Lists, column, distinct
+from irlog.graph.columns import Column, Lists, column, distinct, row_keys
 
 _SHORT = 3
 
@@ -15,11 +15,7 @@ def intern(keys: Iterable[Hashable]) -> Column:
 
 
 def intern_rows(columns: Sequence[Column]) -> Column:
-    order = np.lexsort(columns)
-    starts_anew = np.logical_or.reduce([np.diff(cells[order], prepend=cells[order[:1]]) != 0 for cells in columns])
-    numbers = np.empty(len(order), dtype=np.int32)
-    numbers[order] = np.cumsum(starts_anew)
-    return numbers
+    return column(np.unique(row_keys(columns), return_inverse=True)[1])
 
 
 def intern_lists(lists: Lists) -> Column:

@@ -65,6 +65,10 @@ def picture(passes: Sequence[PassResult], before: Graph, after: Graph) -> Pictur
             (first + block, first + successor, "flow")
             for block, successor in zip(flow.owners.tolist(), flow.items.tolist())
         ]
+        by_name = {node.name: node for node in nodes[first:]}
+        for name, _, detail in (row for each in passes for row in each.tree or () if row[0] in by_name):
+            facts = by_name[str(name)].facts
+            facts["found"] = f"{facts['found']}, {detail}" if facts else str(detail)
     title = f"{', '.join(each.rules for each in passes)}: {before.op_count:,} ops → {after.op_count:,}"
     return Picture(title, nodes, edges, passes)
 

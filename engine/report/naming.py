@@ -11,7 +11,7 @@ from irlog.errors import RuleError
 from irlog.facts.entities import Entities
 from irlog.facts.tables import Predicate
 from irlog.facts.terms import SMALLEST, Ground, Symbol, Terms, order, text
-from irlog.graph.columns import Column, distinct
+from irlog.graph.columns import Column, distinct, row_keys
 from irlog.program.link import Program
 from irlog.program.sorts import ENTITIES, Possible, Sorts, infer_sorts
 from irlog.report.formulas import formula_text
@@ -42,7 +42,7 @@ class Naming:
         keys, columns = zip(
             *(self._column(predicate, index, table[:, index], sorts[index]) for index in range(predicate.arity))
         )
-        ordered = np.lexsort(keys[::-1])
+        ordered = np.argsort(row_keys(keys), kind="stable")
         return list(zip(*(column[ordered].tolist() for column in columns)))
 
     def texts(self, predicate: Predicate, index: int, cells: Column) -> list[str]:

@@ -53,3 +53,10 @@ def test_a_notebook_gets_tables_and_the_picture():
 def test_another_suffix_is_refused(tmp_path):
     with pytest.raises(irlog.UsageError, match=r"\.html or \.dot"):
         irlog.analyze(graph(), "cse").report(tmp_path / "r.png")
+
+
+def test_a_cluster_and_a_loop_have_their_reasons(tmp_path):
+    irlog.analyze(ROOT / "examples/switches.json", "clusters").report(tmp_path / "r.html")
+    assert 'cluster("noisy","noise")' in page_data((tmp_path / "r.html").read_text())["reasons"]["3"][0]
+    irlog.analyze(ROOT / "examples/loops.json", "loops").report(tmp_path / "r.html")
+    assert page_data((tmp_path / "r.html").read_text())["nodes"][1][5]["found"].startswith("accepted, blocks(4)")

@@ -64,3 +64,8 @@ def test_bad_files(content, cause, solve):
 def test_a_wrong_arity_is_named(solve):
     with pytest.raises(irlog.RuleError, match="edge/2 is not defined; did you mean edge/3"):
         solve(PATHS, edge_facts="1\t2\t3\n")
+
+
+@pytest.mark.parametrize("odd", ["007", "0xFFFFFF", "+7", "-0", "1.0"])
+def test_what_only_looks_like_an_integer_stays_a_string(odd, solve):
+    assert solve("#show t/1.", t_facts=f"7\n{odd}\n")["t"] == sorted([("7",), (odd,)])

@@ -11,14 +11,14 @@ NEED_PEERS = [page for page in PAGES if "import torch" in page.read_text(encodin
 
 
 def check_page(page, cli):
-    """In the current folder: a `python` block runs, a block that starts with `% NAME.lp` is saved under that name,
+    """In the current folder: a `python` block runs, a block that starts with `% NAME.lp` or `# NAME.lptest` is saved under that name,
     and in a `console` block each `$ analyze` prints the lines below it."""
     shutil.copytree(ROOT / "examples", "examples")
     text, namespace = page.read_text(encoding="utf-8"), {}
     for language, body in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
         if language == "python":
             exec(body, namespace)
-        elif name := re.match(r"% ([\w.]+\.lp)\n", body):
+        elif name := re.match(r"[%#] (\w+\.lp(?:test)?)\n", body):
             Path(name[1]).write_text(body, encoding="utf-8")
         elif language == "console":
             for command, expected in re.findall(

@@ -107,6 +107,7 @@ def _generate(stratum: Stratum, database: Database) -> StratumCode | None:
     if not clauses:
         return None
     largest = max((sizes[atom.predicate] for clause in clauses for atom in _atoms(clause).values()), default=0)
+    database.nodes.expected = largest if stratum.unbounded else 0
     fanout = Estimates(database, own, largest).fanout
     writers = Counter(clause.head.predicate for clause in clauses)
     first: list[Derivation] = []

@@ -8,6 +8,7 @@ one, so one that is never used costs nothing. The machine code allocates nothing
 from __future__ import annotations
 
 import ctypes
+import weakref
 from collections.abc import Iterable
 from math import inf
 
@@ -20,8 +21,9 @@ from irlog.graph.columns import Column, distinct
 # Each record is an array of 64-bit fields.
 RELATION_FIELDS = ROWS, COUNT, CAPACITY, VISIBLE = range(4)
 """Joins see the first VISIBLE rows. In a recursive stratum, the rest are waiting their turn."""
-INDEX_FIELDS = RELATION, SLOTS, CHAIN, MASK, BITS, FILLED, ROOM = range(7)
-"""A slot or a link holds a row's number plus one, or 0 for none. FILLED rows are in, and ROOM would fit."""
+INDEX_FIELDS = RELATION, SLOTS, CHAIN, MASK, BITS, SPREAD, FILLED, ROOM = range(8)
+"""A slot or a link holds a row's number plus one, or 0 for none. FILLED rows are in, and ROOM would fit.
+Each value of a key's lead has SPREAD slots."""
 CONTEXT_FIELDS = STOP, GROW, NODE_SET, NODES, RANKS = range(5)
 
 MAX_ROWS = 2**30 - 1
@@ -60,9 +62,11 @@ class Relation(_Record):
         return self._array[: self.fields[COUNT]]
 
     def grow(self, rows: int) -> None:
-        if rows >= self.limit:
+        """Pages that are never written cost nothing, so it takes plenty."""
+        if rows >= min(self.limit, MAX_ROWS):
             raise OverflowError
-        array = np.empty((_grown(rows, self.expected), self.arity), dtype=np.int32)
+        capacity = max(4 * self.expected, _LEAST_ROWS, 4 * rows if rows < 2**24 else 2 * rows)
+        array = np.empty((int(min(capacity, self.limit, MAX_ROWS)), self.arity), dtype=np.int32)
         array[: self.fields[COUNT]] = self.rows
         self._hold(array)
 
@@ -72,25 +76,31 @@ class Relation(_Record):
 
 
 class Index(_Record):
-    def __init__(self, relation: Relation, columns: tuple[int, ...]) -> None:
+    def __init__(self, relation: Relation, columns: tuple[int, ...], lead: int | None) -> None:
         super().__init__(INDEX_FIELDS)
-        self._relation = relation.fields
+        self._relation = weakref.proxy(relation)
         self._chained = len(columns) < relation.arity
+        self._lead = lead
         self._arrays: list[Column] = []
         self.fields[RELATION], self.fields[SLOTS] = relation.address, _address(_NO_SLOTS)
 
     def grow(self, rows: int) -> None:
-        """Start again, empty, with room for more than `rows`. The table stays at most half full."""
-        bits = max(rows, self._relation[CAPACITY] - 1, _LEAST_ROWS).bit_length() + 1
-        room = 2 ** (bits - 1)
-        slots, chain = self._arrays = [np.zeros(2**bits, np.int32), np.empty(room * self._chained, np.int32)]
-        self.fields[SLOTS : ROOM + 1] = [_address(slots), _address(chain), 2**bits - 1, bits, 0, room]
+        """Start again, empty, with room for more than `rows`. The table stays at most three quarters full."""
+        relation = self._relation
+        wanted = max(
+            rows * (_growth(rows) if self._arrays else 1) - bool(self._arrays), rows + 1, relation.expected, _LEAST_ROWS
+        )
+        size = min(2 ** (wanted * 4 // 3).bit_length(), 2**31)
+        room = size * 3 // 4 if not self._chained else min(wanted, size * 3 // 4)
+        self._arrays = slots, chain = [np.zeros(size, np.int32), np.empty(room * self._chained, np.int32)]
+        leads = relation.rows[:: 1 + len(relation.rows) // 1000, self._lead] if self._lead is not None else ()
+        span = int(np.max(leads)) - int(np.min(leads)) + 1 if len(leads) > 100 else wanted
+        spread = max(size // span, 1)
+        self.fields[SLOTS:] = [_address(slots), _address(chain), size - 1, size.bit_length() - 1, spread, 0, room]
 
 
-def _grown(rows: int, expected: int) -> int:
-    if rows >= MAX_ROWS:
-        raise MemoryError
-    return min(max(expected, _LEAST_ROWS, rows * (4 if rows < 2**20 else 2)), MAX_ROWS)
+def _growth(rows: int) -> int:
+    return 4 if rows < 2**18 else 2
 
 
 class Database:
@@ -153,7 +163,9 @@ class Database:
 
     def index(self, relation: Relation, columns: tuple[int, ...]) -> Index:
         if columns not in relation.indexes:
-            index = relation.indexes[columns] = Index(relation, columns)
+            index = relation.indexes[columns] = Index(
+                relation, columns, columns[0] if columns and relation is not self.nodes else None
+            )
             self._growable[index.address] = index
         return relation.indexes[columns]
 

@@ -1,6 +1,5 @@
-"""A folder of tab-separated `NAME.facts` files, as Soufflé and Doop use."""
+"""Reading any `.facts` file: each column is integers if all of it is, and strings otherwise."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,48 +10,15 @@ from pyarrow import csv
 
 from irlog.errors import InputError
 from irlog.facts.plain import term_of
-from irlog.facts.tables import Demand, Facts, FactSource
 from irlog.facts.terms import SMALLEST, Terms
-from irlog.graph.columns import Column, distinct_rows
+from irlog.graph.columns import Column
 
 _INTEGER = r"^ *(0|-?[1-9][0-9]*) *$"
 """`007` and `+7` stay strings: as integers they would lose what tells them from `7`."""
 
 
-class FactFolder(FactSource):
-    def __init__(self, folder: Path) -> None:
-        self._files: dict[str, Path] = {}
-        for path in sorted(folder.iterdir()):
-            if path.suffix.lower() == ".facts" and not path.name.startswith("."):
-                # In clingo a name that starts with a capital is a variable, so `Edge.facts` is `edge`.
-                name = path.stem.lower() if path.stem.isupper() else path.stem[0].lower() + path.stem[1:]
-                if name in self._files:
-                    raise InputError(f"{self._files[name]} and {path} are both the relation {name}")
-                self._files[name] = path
-        self._arities = {name: _arity(path) for name, path in self._files.items()}
-
-    @property
-    def arities(self) -> Mapping[str, int | None]:
-        return self._arities
-
-    def facts(self, demand: Demand) -> Facts:
-        terms, tables = Terms(), {}
-        for predicate in demand:
-            if self._arities[predicate.name] is None:
-                tables[predicate] = np.empty((0, predicate.arity), dtype=np.int32)
-            else:
-                path = self._files[predicate.name]
-                columns = [_cells(column, path, terms) for column in _columns(path, predicate.arity)]
-                tables[predicate] = distinct_rows(np.stack(columns, axis=1))
-        return Facts(tables, terms)
-
-
-def _arity(path: Path) -> int | None:
-    try:
-        with path.open(encoding="utf-8-sig") as lines:
-            return next((line.count("\t") + 1 for line in lines if line.strip()), None)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text: {error.reason}") from None
+def mixed_rows(path: Path, arity: int, terms: Terms) -> Column:
+    return np.stack([_cells(column, path, terms) for column in _columns(path, arity)], axis=1)
 
 
 def _columns(path: Path, arity: int) -> list["pa.StringArray"]:

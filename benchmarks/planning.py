@@ -1,0 +1,46 @@
+"""Whether the planner makes the order of a rule's body irrelevant, and keeps clear of hubs."""
+
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import agree, table
+from benchmarks.souffle import evaluated
+from benchmarks.workloads import PROGRAMS, Workload, workloads
+
+_HUBS = """
+answer(A, B) :- in_block(A, Block), in_block(B, Block), uses(A, Hub), uses(B, Hub), result(A, V), operand(B, V).
+"""
+
+
+def run(work: Path, ops: int) -> None:
+    rng, rows = random.Random(0), []
+    cases = [
+        (each, (PROGRAMS / f"{each.program}.lp").read_text()) for each in workloads(work, ops) if each.input != "SQLite"
+    ]
+    for workload, text in [*cases, *((_hubs(size), _HUBS) for size in (ops // 10, ops))]:
+        timings, answers = [], set()
+        for _ in range(4):
+            (work / "shuffled.lp").write_text(re.sub(r":- (.*)\.", lambda rule: _shuffled(rule[1], rng), text))
+            seconds, answer = evaluated(work / "shuffled.lp", workload.folder(work, text), 2)
+            timings.append(seconds)
+            answers.add(answer.tobytes())
+        agree(workload.program, len(answers), 1)
+        rows.append((workload.program, workload.input, min(timings), max(timings), max(timings) / min(timings)))
+    table("Four shuffles of every body", ["Rules", "Input", "Fastest (s)", "Slowest (s)", "Ratio"], rows)
+
+
+def _shuffled(body: str, rng: random.Random) -> str:
+    literals = re.findall(r"(?:[^,({]|\([^()]*\)|\{[^}]*\})+", body)
+    return f":- {', '.join(rng.sample(literals, len(literals)))}."
+
+
+def _hubs(size: int) -> Workload:
+    """A chain of ops in one block, all of which use one value."""
+    ops = np.arange(size)
+    hub, own = np.stack([ops, ops * 0], axis=1), np.stack([ops, ops], axis=1)
+    return Workload(
+        "hubs", f"{size:,} ops", lambda: {"in_block": hub, "uses": hub, "result": own, "operand": own - [0, 1]}
+    )

@@ -1,0 +1,2 @@
+answer(X, Y) :- edge(X, Y).
+answer(X, Z) :- answer(X, Y), edge(Y, Z).

@@ -1,0 +1,39 @@
+"""The process that the command runs in. This loads before any library does."""
+
+import gc
+import io
+import os
+import sys
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def run() -> None:
+    """The entry point."""
+    prepare()
+    try:
+        from irlog.cli.main import main
+
+        status = main()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        os._exit(_INTERRUPTED)  # A thread may still be inside clingo.
+    except BrokenPipeError:
+        os._exit(_PIPE_CLOSED)
+    gc.freeze()
+    sys.exit(status)
+
+
+def prepare() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    gc.disable()  # Graphs are millions of objects with no cycles, and scanning them would double the time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here multiplies matrices, and threads start slowly.
+    if sys.platform == "linux":
+        import resource
+
+        # Asking for more than the machine has then fails with a message, before the kernel has to kill.
+        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+            memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, resource.RLIM_INFINITY))
