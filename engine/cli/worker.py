@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from typing import NamedTuple
 
 from irlog.cli.job import Console, Job, run_job
@@ -38,11 +39,10 @@ def in_this_process(job: Job, on_terminal: bool) -> Outcome:
 
 
 def in_worker(folder: str, on_terminal: bool, job: Job) -> Outcome:
-    """Each calling thread has one worker, which ends when its pipe closes."""
-    if not hasattr(_workers, "process") or _workers.process.poll() is not None:
-        command = [sys.executable, "-P", "-c", _SERVE]
-        _workers.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    process = _workers.process
+    """Each calling thread has one worker, which ends with the thread."""
+    if not hasattr(_workers, "worker") or _workers.worker.process.poll() is not None:
+        _workers.worker = _Worker()
+    process = _workers.worker.process
     try:
         pickle.dump((folder, on_terminal, job), process.stdin)
         process.stdin.flush()
@@ -50,6 +50,16 @@ def in_worker(folder: str, on_terminal: bool, job: Job) -> Outcome:
     except (OSError, EOFError, pickle.UnpicklingError):
         return Outcome.lost(job, f"its worker crashed, with the status {process.wait()}")
     return outcome
+
+
+class _Worker:
+    def __init__(self) -> None:
+        command = [sys.executable, "-P", "-c", _SERVE]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def __del__(self) -> None:
+        with suppress(OSError):
+            self.process.communicate()  # Closing its input ends it.
 
 
 def serve() -> None:

@@ -10,8 +10,9 @@ _OPSETS = [helper.make_opsetid("", 21), helper.make_opsetid("local", 1)]
 _NUMBERS = [0.0, -0.0, 1.0, 2.0]
 
 
-def random_model(seed):
-    return _Generator(seed).model()
+def random_model(seed, programs=1):
+    """Several programs in one model share only its inputs and functions."""
+    return _Generator(seed).model(programs)
 
 
 def _tensor(name):
@@ -26,20 +27,21 @@ class _Generator:
     def __init__(self, seed):
         self.rng, self.numbers, self.functions = random.Random(seed), itertools.count(), []
 
-    def model(self):
+    def model(self, programs):
         rng = self.rng
         for number in range(rng.randrange(3)):
             nodes, made = self.nodes(["v", "v"], 3, 2)
             self.functions.append(helper.make_function("local", f"f{number}", ["v"], made[-1:], nodes, _OPSETS))
         weights = [self.constant(f"w{number}") for number in range(3)]
-        nodes, made = self.nodes(["x", "y", "w0", "w1", "w2"], 14, 0)
+        parts = [self.nodes(["x", "y", "w0", "w1", "w2"], 14, 0) for _ in range(programs)]
+        nodes = [node for part, _ in parts for node in part]
         if rng.random() < 0.2:
             rng.shuffle(nodes)
         inputs = [_tensor("x"), _tensor("y"), _scalar("c", TensorProto.BOOL), *[_tensor("w0")] * (rng.random() < 0.3)]
         weights.append(numpy_helper.from_array(np.array(2), "trips"))
-        outputs = map(_tensor, rng.sample(made, rng.randint(1, 4)))
-        described = map(_tensor, rng.sample(made, 3))
-        graph = helper.make_graph(nodes, "main", inputs, list(outputs), weights, value_info=list(described))
+        outputs = [_tensor(name) for _, made in parts for name in rng.sample(made, rng.randint(1, 4))]
+        described = [_tensor(name) for _, made in parts for name in rng.sample(made, 3)]
+        graph = helper.make_graph(nodes, "main", inputs, outputs, weights, value_info=described)
         return helper.make_model(graph, opset_imports=_OPSETS, functions=self.functions, ir_version=10)
 
     def constant(self, name):

@@ -64,8 +64,8 @@ def test_what_cannot_be_checked(path, write, cli):
         irlog.analyze(path, "cse").check({"z": np.zeros(1)})
 
 
-def check_generated_model(seed, solver):
-    source = random_model(seed)
+def check_generated_model(seed, solver, programs=2):
+    source = random_model(seed, programs)
     for rules in "liveness", "identity", "cse", "simplify", "clusters":
         result = irlog.analyze(source, rules, solver)
         result.check()
