@@ -38,9 +38,11 @@ def run(work: Path, ops: int) -> None:
     seconds, ours = best(lambda: irlog.analyze(module, "clusters", with_rules=backend).output, times=5)
     for fused in ours, theirs:
         agree("clusters", fused(*inputs)[0].tolist(), expected)
-    parts = [len(each.graph.find_nodes(op="call_module", target=None)) for each in (theirs, ours)]
-    headers = ["Nodes", "torch's parts", "irlog's parts", "torch (s)", "irlog (s)", "Times faster"]
-    row = nodes, *parts, their_seconds, seconds, their_seconds / seconds
+    parts = [len(each.graph.find_nodes(op="call_module")) for each in (theirs, ours)]
+    # irlog joins ops only along edges, so the assertion after each softmax is a part of its own.
+    larger = sum(len(each.graph.nodes) - len(each.graph.find_nodes(op="placeholder")) > 2 for each in ours.children())
+    headers = ["Nodes", "torch's parts", "irlog's parts", "Of several ops", "torch (s)", "irlog (s)", "Times faster"]
+    row = nodes, *parts, larger, their_seconds, seconds, their_seconds / seconds
     table("Llama, 32 layers: all but softmax into submodules, against CapabilityBasedPartitioner", headers, [row])
 
 

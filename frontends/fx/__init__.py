@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from irlog.api import PathLike, analyze
+from irlog.api import analyze
 from irlog.extras import needing
 from irlog.graph.model import Graph
 
@@ -25,7 +25,7 @@ def adopt(program: Any) -> Graph:
     return reader.graph_of(program)
 
 
-def backend(*rules: PathLike, then: str | Callable[..., Any] | None = None, **options: Any) -> Callable[..., Any]:
+def backend(*rules: str | Path, then: str | Callable[..., Any] | None = None, **options: Any) -> Callable[..., Any]:
     """A `torch.compile` backend that runs these passes on each graph. `options` are those of `irlog.analyze`.
 
     `then` is another backend, such as "inductor", that compiles the result.
