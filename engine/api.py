@@ -68,7 +68,8 @@ def analyze(
         programs = [
             link(each if isinstance(each, str) else Path(each), first.schema, options) for each in _several(rules)
         ]
-        for finding in lint.check(tuple(programs), options.show):
+        kinds = first.graph.outline.kinds if first.graph else []
+        for finding in lint.check(tuple(programs), options.show) + lint.miscased_kinds(programs, kinds):
             warn(str(finding)) if warn else warnings.warn(str(finding), RuleWarning, stacklevel=2)
     passes = []
     for program in programs:

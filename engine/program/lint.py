@@ -11,12 +11,13 @@ from functools import lru_cache
 
 from irlog.errors import RuleError, UsageError, suggestion
 from irlog.facts.tables import Predicate
+from irlog.facts.terms import text
 from irlog.program import library
 from irlog.program.findings import Finding, finding
 from irlog.program.link import Program
 from irlog.program.sort_check import Remark, cross_products, sort_clashes
 from irlog.program.source import Source, read_text
-from irlog.program.syntax import Statement, atoms
+from irlog.program.syntax import Constant, Statement, atoms
 
 _LISTED = 10
 _VARIABLES = re.compile(r'"(?:[^"\\]|\\.)*"|\b[a-z_][\w\']*|\b([A-Z][\w\']*)')
@@ -40,6 +41,23 @@ def check(programs: tuple[Program, ...], show: tuple[str, ...]) -> list[Finding]
         more = [f"and {len(errors) - _LISTED} more"] if len(errors) > _LISTED else []
         raise RuleError("\n".join([*map(str, sorted(errors)[:_LISTED]), *more]))
     return sorted(warnings)
+
+
+def miscased_kinds(programs: Iterable[Program], kinds: Sequence[str]) -> list[Finding]:
+    """Warnings about kinds that this graph has only in another letter case."""
+    spellings = {kind.casefold(): kind for kind in kinds}
+    found = {
+        finding(source.text, atom.location, f"no op is of kind {text(name)}; did you mean {text(meant)}?", text(name))
+        for program in programs
+        for source, _ in program.authored
+        for statement in source.statements
+        for rule in statement.rules
+        for atom, _ in atoms([*rule.body, *filter(None, [rule.head])])
+        if atom.name.endswith("kind") and atom.predicate in program.declarations and atom.location
+        for name in (term.value for term in atom.arguments if isinstance(term, Constant))
+        if isinstance(name, str) and name not in kinds and (meant := spellings.get(name.casefold()))
+    }
+    return sorted(found)
 
 
 def undefined(predicate: Predicate, known: Iterable[Predicate]) -> str:

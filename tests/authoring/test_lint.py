@@ -141,3 +141,8 @@ def test_the_shipped_files_are_clean(dialect, write):
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.lp")), ids=lambda path: path.name)
 def test_the_examples_are_clean(example):
     assert lint.check((link(example, "llvm" if "LLVM" in example.read_text() else "generic", Options()),), ()) == []
+
+
+def test_a_kind_in_the_wrong_case_is_a_warning(write):
+    (warning,) = warned(write("r.lp", 'r(Op) :- kind(Op, ("Neg"; "print"; "absent")).'))
+    assert 'r.lp:1:20: no op is of kind "Neg"; did you mean "neg"?' in warning
