@@ -27,7 +27,7 @@ def run() -> None:
 def prepare() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     gc.disable()  # Graphs are millions of objects with no cycles, and scanning them would double the time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here multiplies matrices, and threads start slowly.
     if sys.platform == "linux":

@@ -42,7 +42,7 @@ class Evidence:
         goals = list(goals)
         for goal in goals:
             if goal not in solved.program.known:
-                raise UsageError(undefined(goal, solved.program.known))
+                raise UsageError(undefined(goal, solved.program))
         defined = [each for statement in solved.program.showing(goals).statements for each in statement.defines]
         self.program = solved.program.showing(list(dict.fromkeys(goals + defined)))
         self.facts = solved.subject.facts(self.program, Clock())

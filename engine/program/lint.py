@@ -60,9 +60,12 @@ def miscased_kinds(programs: Iterable[Program], kinds: Sequence[str]) -> list[Fi
     return sorted(found)
 
 
-def undefined(predicate: Predicate, known: Iterable[Predicate]) -> str:
+def undefined(predicate: Predicate, program: Program) -> str:
+    known = program.known
     if arities := sorted(each.arity for each in known if each.name == predicate.name):
-        return f"{predicate} is not defined; did you mean {predicate.name}/{arities[0]}?"
+        from_file = not program.on_graph and Predicate(predicate.name, arities[0]) in program.inputs
+        columns = f" The rows of its file have {arities[0] - 1} tabs." * from_file
+        return f"{predicate} is not defined; did you mean {predicate.name}/{arities[0]}?{columns}"
     for name in library.passes():
         if f"%! {predicate.name}(" in read_text(library.find_pass(name)):
             return f'{predicate} is not defined; did you mean to #include "{name}.lp"?'
@@ -79,12 +82,12 @@ def _impossible(program: Program, source: Source) -> Iterator[Remark]:
         for rule in statement.rules:
             for atom, _ in atoms(rule.body):
                 if atom.predicate not in program.known:
-                    yield atom.location or statement.location, undefined(atom.predicate, program.known), None
+                    yield atom.location or statement.location, undefined(atom.predicate, program), None
             if rule.head and (meant := declared.get(rule.head.name)) in program.vocabulary - {rule.head.predicate}:
                 yield statement.location, f"{rule.head.predicate} would edit nothing; the edit is {meant}", None
     for predicate, location in source.shows or ():
         if predicate not in program.known:
-            yield location, undefined(predicate, program.known), predicate.name
+            yield location, undefined(predicate, program), predicate.name
     yield from sort_clashes(program, source.statements)
 
 

@@ -47,7 +47,7 @@ class Type(Struct, forbid_unknown_fields=True):
 
 class Document(Struct, forbid_unknown_fields=True):
     functions: list[Function]
-    version: int | None = None
+    version: int | float | None = None
     dialect: str | None = None
     types: dict[str, str | Type] | None = None
     annotations: dict[str, dict[str, list[Any]]] | None = None
