@@ -15,7 +15,7 @@ TOKENS = torch.arange(1, 13).reshape(1, 12)
 
 @pytest.fixture(scope="module")
 def program():
-    llama = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "llama.py")["llama"]
+    llama = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "llama.py"))["llama"]
     return torch.export.export(llama(4), (TOKENS,))
 
 
