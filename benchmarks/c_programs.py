@@ -4,7 +4,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-WORKLOADS = Path(__file__).with_name("workloads")
+WORKLOADS = Path(__file__).with_name("drivers")
 """Our own programs: one in C++, and those that put SQLite and zlib to work."""
 
 

@@ -20,6 +20,11 @@ class Function:
     calls: tuple[Function, ...]
     name: str
 
+    @property
+    def callees(self) -> set[Function]:
+        """At any depth."""
+        return set(self.calls).union(*(callee.callees for callee in self.calls))
+
 
 class Assembler:
     def __init__(self, returns: str, *parameters: str) -> None:

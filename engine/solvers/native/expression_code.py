@@ -16,18 +16,18 @@ _CONDITIONS = {"=": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=":
 
 
 class Expressions:
-    def __init__(self, code: Assembler, terms: Terms) -> None:
+    def __init__(self, code: Assembler, terms: Terms, environment: list[int]) -> None:
         """The function's parameters are the context, and an array of what differs from one solve to the next."""
         self._code = code
         self._terms = terms
         self._context, self._environment = code.parameters
-        self.environment: list[int] = []
+        self._supplied = environment
         self.variables: dict[str, str] = {}
 
     def supplied(self, type: str, value: int) -> str:
         """Load an address or a cell that the machine code must not depend on."""
-        self.environment.append(value)
-        place = self._code.get(self._environment, len(self.environment) - 1)
+        self._supplied.append(value)
+        place = self._code.get(self._environment, len(self._supplied) - 1)
         return self._code.let(f"{'inttoptr' if type == 'ptr' else 'trunc'} i64 {place} to {type}")
 
     def constant(self, value: Ground) -> str:

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,7 @@ from irlog.solvers.native import jit, term_code
 from irlog.solvers.native.clauses import VIOLATED, Clause
 from irlog.solvers.native.estimates import Estimates
 from irlog.solvers.native.planner import plan
+from irlog.solvers.native.steps import Absent, Scan, Step
 from irlog.solvers.native.storage import COUNT, VISIBLE, Database
 from irlog.solvers.native.strata import Stratum, stratify, symbols
 from irlog.solvers.native.stratum_code import Derivation, StratumCode
@@ -71,7 +73,7 @@ class _Run:
             if code is None:
                 return
             function = jit.load(code.function)
-            if {term_code.compare(), term_code.negate()} & {*code.function.calls}:
+            if {term_code.compare(), term_code.negate()} & code.function.callees:
                 database.rank_terms()
         relations = [database.relation(predicate) for predicate in stratum.predicates]
         for relation in relations:
@@ -121,7 +123,19 @@ def _generate(stratum: Stratum, database: Database) -> StratumCode | None:
         if not recursive:
             steps = plan(clause, fanout)
             first.append(Derivation(head, steps, not steps.distinct or writers[head] > 1 or sizes[head] > 0))
+    if on_new_row:  # The rules that give few rows go first, since the recursion may be waiting for them.
+        first.sort(key=lambda derivation: _rough_size(derivation.plan.steps, sizes))
     return StratumCode(database, first, on_new_row)
+
+
+def _rough_size(steps: Sequence[Step], sizes: Mapping[Predicate, int]) -> int:
+    """On a coarse scale: the size of the first relation, less those of the negated ones."""
+    negated = [_first_size(step.steps, sizes) for step in steps if isinstance(step, Absent)]
+    return max(_first_size(steps, sizes) - sum(negated), 0).bit_length() // 2
+
+
+def _first_size(steps: Sequence[Step], sizes: Mapping[Predicate, int]) -> int:
+    return next((sizes[step.predicate] for step in steps if isinstance(step, Scan)), 0)
 
 
 def _able_to_fire(clauses: list[Clause], inhabited: set[Predicate]) -> list[Clause]:

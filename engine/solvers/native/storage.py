@@ -27,7 +27,7 @@ Each value of a key's lead has SPREAD slots."""
 CONTEXT_FIELDS = STOP, GROW, NODE_SET, NODES, RANKS = range(5)
 
 MAX_ROWS = 2**30 - 1
-_LEAST_ROWS = 256
+_LEAST_ROWS, _SPREAD = 256, 8
 _GROW = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, ctypes.c_int64)
 _NO_SLOTS = np.zeros(1, dtype=np.int32)
 
@@ -85,17 +85,15 @@ class Index(_Record):
         self.fields[RELATION], self.fields[SLOTS] = relation.address, _address(_NO_SLOTS)
 
     def grow(self, rows: int) -> None:
-        """Start again, empty, with room for more than `rows`. The table stays at most three quarters full."""
+        """Start again, empty, with room for more than `rows`. The table stays less than half full."""
         relation = self._relation
-        wanted = max(
-            rows * (_growth(rows) if self._arrays else 1) - bool(self._arrays), rows + 1, relation.expected, _LEAST_ROWS
-        )
-        size = min(2 ** (wanted * 4 // 3).bit_length(), 2**31)
-        room = size * 3 // 4 if not self._chained else min(wanted, size * 3 // 4)
+        wanted = max(rows * _growth(rows) if self._arrays else rows + 1, relation.expected, _LEAST_ROWS)
+        size = min(2 * 2 ** wanted.bit_length(), 2**31)
+        room = size // 2 - 1
         self._arrays = slots, chain = [np.zeros(size, np.int32), np.empty(room * self._chained, np.int32)]
         leads = relation.rows[:: 1 + len(relation.rows) // 1000, self._lead] if self._lead is not None else ()
-        span = int(np.max(leads)) - int(np.min(leads)) + 1 if len(leads) > 100 else wanted
-        spread = max(size // span, 1)
+        # Leads that run past the end of the table wrap round, so too wide a spread costs less than too narrow a one.
+        spread = max(size // (int(np.max(leads)) - int(np.min(leads)) + 1), 2) if len(leads) > 100 else _SPREAD
         self.fields[SLOTS:] = [_address(slots), _address(chain), size - 1, size.bit_length() - 1, spread, 0, room]
 
 

@@ -1,21 +1,27 @@
 """Machine code for one stratum: its join plans, as nested loops.
 
-The rules that read no relation of the stratum run first. Then each relation has a cursor: every row is made
-visible in turn, and joined at once with the rows before it. There are no rounds, so depth costs nothing.
+Each recursive relation has a cursor: every row is made visible in turn, and joined at once with the rows before
+it. There are no rounds, so depth costs nothing. The cursors catch up after each row that another rule gives, so
+the work stays near that row in memory.
 
 Throughout, `fail` is the label that tries the next solution of the innermost loop.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from irlog.facts.tables import Predicate
 from irlog.facts.terms import ABOVE_INTEGERS, INFIMUM, SUPREMUM
+from irlog.program.syntax import Variable
 from irlog.solvers.native import table_code
 from irlog.solvers.native.assembler import Assembler, Function
 from irlog.solvers.native.expression_code import Expressions
+from irlog.solvers.native.probe_code import Shape, row_at
 from irlog.solvers.native.steps import Absent, Assign, Count, Fold, Plan, Scan, Step, Test, Unpack
 from irlog.solvers.native.storage import CHAIN, COUNT, STOP, VISIBLE, Database, Relation
+
+_AHEAD = (12, 6)
 
 
 @dataclass
@@ -37,25 +43,32 @@ class StratumCode:
         self, database: Database, first: Sequence[Derivation], on_new_row: dict[Predicate, list[Derivation]]
     ) -> None:
         self._database = database
+        self._newest = ""
+        self.environment, self.scratch = [], []
+        for predicate in on_new_row:
+            database.relation(predicate).fields[VISIBLE] = 0
+        fixpoint = self._function(partial(self._fixpoint, on_new_row)) if on_new_row else None
+        self.function = self._function(partial(self._start, first, fixpoint))
+
+    def _function(self, write_body: Callable[[], None]) -> Function:
         self._code = code = Assembler("i32", "ptr", "ptr")
         self._context = code.parameters[0]
-        self._terms = Expressions(code, database.terms)
+        self._terms = Expressions(code, self._database.terms, self.environment)
         self._exit = code.label()
-        self._newest = ""
-        self.scratch = []
-        for derivation in first:
-            self._derive(derivation)
-        if on_new_row:
-            self._fixpoint(on_new_row)
+        write_body()
         code.enter(self._exit)
         code.do("ret i32 0")
-        self.function, self.environment = code.finish(), self._terms.environment
+        return code.finish()
+
+    def _start(self, first: Sequence[Derivation], fixpoint: Function | None) -> None:
+        for derivation in first:
+            self._derive(derivation, fixpoint)
+        if fixpoint:
+            self._code.call(fixpoint, *self._code.parameters)
 
     def _fixpoint(self, on_new_row: dict[Predicate, list[Derivation]]) -> None:
         code = self._code
         relations = [self._database.relation(predicate) for predicate in on_new_row]
-        for relation in relations:
-            code.put(self._address(relation), VISIBLE, 0)
         top = code.label()
         code.enter(top)
         self._poll()
@@ -67,6 +80,7 @@ class StratumCode:
             self._newest = code.get(record, VISIBLE)
             code.require(f"slt i64 {self._newest}, {code.get(record, COUNT)}", drained)
             code.put(record, VISIBLE, code.let(f"add i64 {self._newest}, 1"))
+            self._look_ahead(relation, record, derivations)
             for derivation in derivations:
                 self._derive(derivation)
             code.jump(again)
@@ -75,7 +89,23 @@ class StratumCode:
             record = self._address(relation)
             code.require(f"eq i64 {code.get(record, VISIBLE)}, {code.get(record, COUNT)}", top)
 
-    def _derive(self, derivation: Derivation) -> None:
+    def _look_ahead(self, relation: Relation, record: str, derivations: Sequence[Derivation]) -> None:
+        """Rows wait their turn in no order, so start to fetch what the first lookups of later ones will need."""
+        code, near = self._code, self._code.label()
+        numbers = [code.let(f"add i64 {self._newest}, {ahead}") for ahead in _AHEAD]
+        code.require(f"slt i64 {numbers[0]}, {code.get(record, COUNT)}", near)
+        rows = [row_at(code, record, relation.arity, number) for number in numbers]
+        for derivation in derivations:
+            newest, *scans = (step for step in derivation.plan.steps if isinstance(step, Scan))
+            columns = {Variable(name): column for column, name in newest.binds.items()}
+            for scan in (scan for scan in scans[:1] if scan.key and columns.keys() >= {*scan.key.values()}):
+                target = self._database.relation(scan.predicate)
+                index = self._terms.supplied("ptr", self._database.index(target, tuple(scan.key)).address)
+                keys = [code.cell(row, columns[term]) for row in rows for term in scan.key.values()]  # type: ignore[index]
+                code.call(table_code.prefetch(Shape(target.arity, tuple(scan.key))), self._context, index, *keys)
+        code.enter(near)
+
+    def _derive(self, derivation: Derivation, then: Function | None = None) -> None:
         code, done = self._code, self._code.label()
         cells, fail = self._solutions(derivation.plan, done)
         relation = self._database.relation(derivation.head)
@@ -83,6 +113,8 @@ class StratumCode:
             self._insert(relation, cells)
         else:
             code.call(table_code.append(len(cells)), self._context, self._address(relation), *cells)
+        if then:
+            code.call(then, *code.parameters)
         code.jump(fail)
         code.start(done)
 
@@ -135,7 +167,7 @@ class StratumCode:
                 return fail
             number, fail = code.count(0, visible, fail)
             self._poll()
-        row = table_code.row_at(code, self._address(relation), relation.arity, number)
+        row = row_at(code, self._address(relation), relation.arity, number)
         for column, cell in key.items() if scan.newest else ():
             code.require(f"eq i32 {code.cell(row, column)}, {cell}", fail)
         self._terms.variables.update({name: code.cell(row, column) for column, name in scan.binds.items()})
@@ -161,7 +193,7 @@ class StratumCode:
         new, joined = code.label(), code.label()
         _, entry = self._lookup(answers, dict(enumerate(inputs)), new)
         number = code.let(f"sub i64 {code.widen(entry)}, 1")
-        row = table_code.row_at(code, self._address(answers), answers.arity, number)
+        row = row_at(code, self._address(answers), answers.arity, number)
         earlier, known = [code.cell(row, len(inputs) + offset) for offset in range(2)], code.block
         code.jump(joined)
 
@@ -220,7 +252,9 @@ class StratumCode:
 
     def _lookup(self, relation: Relation, key: dict[int, str], fail: str) -> tuple[str, str]:
         index = self._terms.supplied("ptr", self._database.index(relation, tuple(key)).address)
-        entry = self._code.call(table_code.lookup(relation.arity, tuple(key)), self._context, index, *key.values())
+        entry = self._code.call(
+            table_code.lookup(Shape(relation.arity, tuple(key))), self._context, index, *key.values()
+        )
         self._code.require(f"ne i32 {entry}, 0", fail)
         return index, entry
 

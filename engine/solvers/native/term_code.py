@@ -5,6 +5,7 @@ from functools import cache
 from irlog.facts.terms import FIRST_NODE, NUMBER, SMALLEST
 from irlog.solvers.native import table_code
 from irlog.solvers.native.assembler import Assembler, Function
+from irlog.solvers.native.probe_code import row_at
 from irlog.solvers.native.storage import NODE_SET, NODES, RANKS
 
 UNDEFINED = 2**32
@@ -18,7 +19,7 @@ def intern(code: Assembler, context: str, tag: object, left: object, right: obje
 
 def node_at(code: Assembler, context: str, cell: str) -> str:
     number = code.widen(code.let(f"sub i32 {cell}, {FIRST_NODE}"))
-    return table_code.row_at(code, code.get(context, NODES, "ptr"), 3, number)
+    return row_at(code, code.get(context, NODES, "ptr"), 3, number)
 
 
 def absolute(code: Assembler, number: str) -> str:
