@@ -34,9 +34,12 @@ def fingerprint(value: object) -> Hashable:
     if isinstance(value, str) or type(value) is int:
         return value
     if isinstance(value, dict):
-        return dict, frozenset([(key, fingerprint(item)) for key, item in value.items()])
+        entries = [entry if type(entry[1]) is str else (entry[0], fingerprint(entry[1])) for entry in value.items()]
+        return dict, frozenset(entries)
     if isinstance(value, list | tuple):
         return list, *map(fingerprint, value)
     if isinstance(value, float):
         return float, struct.pack("d", value)
+    if value is True or value is False:
+        return bool, value
     return type(value), value if isinstance(value, Hashable) else id(value)

@@ -27,8 +27,10 @@ class Uses:
         defined = np.where(producer == NONE, NONE, np.append(dominance.op_end, NONE)[producer])
         function = outline.block_function[self.block]
         key = np.int64(outline.count("value"))
-        own_incast = np.isin(function * key + self.value, outline.incasts.owners * key + outline.incasts.items)
         inside = (dominance.block_open[home] <= rank) & (rank <= dominance.block_limit[home])
+        own_incast = np.zeros_like(inside)  # It may have other definitions, in other functions too.
+        incasts = outline.incasts.owners * key + outline.incasts.items
+        own_incast[~inside] = np.isin(function[~inside] * key + self.value[~inside], incasts)
 
         self.foreign = (outline.block_function[home] != function) & ~own_incast
         """The value belongs to another function."""

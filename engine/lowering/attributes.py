@@ -1,7 +1,7 @@
 """Facts about attributes. Many ops may share one set of attributes, and each set is looked at once."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -68,4 +68,8 @@ class AttributeFacts:
 
 def encoded(terms: Terms, arity: int, rows: Iterable[Sequence[object]]) -> Column:
     """A table of cells, from rows of Python values."""
-    return terms.encode_all(term_of(cell) for row in rows for cell in row).reshape(-1, arity)
+    encode = lru_cache(maxsize=None, typed=True)(lambda cell: terms.encode(term_of(cell)))
+    cells = (
+        encode(cell) if type(cell) in (str, int, bool) else terms.encode(term_of(cell)) for row in rows for cell in row
+    )
+    return np.fromiter(cells, np.int32).reshape(-1, arity)

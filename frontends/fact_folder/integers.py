@@ -16,9 +16,8 @@ def plain_integers(path: Path, arity: int) -> Column | None:
     options = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.int32()), null_values=[])
     blocks, size = [], 0
     try:
-        reader = csv.open_csv(
-            path, csv.ReadOptions(column_names=names), csv.ParseOptions(delimiter="\t", quote_char=False), options
-        )
+        layout = csv.ParseOptions(delimiter="\t", quote_char=False)
+        reader = csv.open_csv(path, csv.ReadOptions(column_names=names), layout, options, pa.system_memory_pool())
         for batch in reader:
             blocks.append(np.stack([np.from_dlpack(cells) for cells in batch.columns], axis=1))
             size += _written_size(blocks[-1])

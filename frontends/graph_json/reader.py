@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def adopt(document: dict[str, Any]) -> Graph:
 
 
 def _parse(text: bytes) -> Graph:
-    document = _document(text)
+    document, strict = _document(text)
     schema.check_version(document.version)
     builder = Builder(document.dialect or "generic")
     for function in document.functions:
@@ -41,16 +42,17 @@ def _parse(text: bytes) -> Graph:
         name: ValueType(type) if isinstance(type, str) else ValueType(type.name, type.shape)
         for name, type in (document.types or {}).items()
     }
-    return builder.build(types, annotations=document.annotations, origin=JsonOrigin(text))
+    graph = builder.build(types, annotations=document.annotations)
+    return replace(graph, origin=JsonOrigin(text, graph, strict))
 
 
-def _document(text: bytes) -> schema.Document:
+def _document(text: bytes) -> tuple[schema.Document, bool]:
     with suppress(ValueError):  # Strict JSON of the schema's fields decodes in a third of the time and memory.
-        return msgspec.json.decode(text, type=schema.Document)
+        return msgspec.json.decode(text, type=schema.Document), True
     from irlog.frontends.graph_json.leniency import known_fields
 
     try:
-        return msgspec.convert(known_fields(text), schema.Document)
+        return msgspec.convert(known_fields(text), schema.Document), False
     except msgspec.ValidationError as error:
         raise InputError(f"not graph JSON: {error}") from None
     except ValueError as error:

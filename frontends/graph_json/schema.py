@@ -13,7 +13,17 @@ FLAGS = ("dont_touch", "unsupported", "static_operands", "osr_entry", "catch_beg
 """The attributes that the generic dialect acts on."""
 
 
-class Op(Struct, forbid_unknown_fields=True, gc=False):
+class _Object(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """It can be edited like the `dict` that it stands for."""
+
+    def get(self, field: str) -> Any:
+        return getattr(self, field)
+
+    def __setitem__(self, field: str, content: object) -> None:
+        setattr(self, field, content)
+
+
+class Op(_Object, gc=False):
     name: str
     kind: str
     operands: tuple[str | None, ...] | None = None
@@ -24,7 +34,7 @@ class Op(Struct, forbid_unknown_fields=True, gc=False):
     regions: tuple[list[Block], ...] | None = None
 
 
-class Block(Struct, forbid_unknown_fields=True):
+class Block(_Object):
     name: str
     ops: list[Op] | None = None
     successors: list[str] | None = None
@@ -33,19 +43,19 @@ class Block(Struct, forbid_unknown_fields=True):
     attrs: dict[str, Any] | None = None
 
 
-class Function(Struct, forbid_unknown_fields=True):
+class Function(_Object):
     name: str
     blocks: list[Block]
     incasts: list[str] | None = None
     outcasts: list[str] | None = None
 
 
-class Type(Struct, forbid_unknown_fields=True):
+class Type(_Object):
     name: str
     shape: tuple[int | str | None, ...] | None = None
 
 
-class Document(Struct, forbid_unknown_fields=True):
+class Document(_Object):
     functions: list[Function]
     version: int | float | None = None
     dialect: str | None = None

@@ -1,86 +1,99 @@
 """Writing graph JSON, by editing the document that was read."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from irlog.errors import OutputError
 from irlog.files import replacing
-from irlog.frontends.graph_json.schema import VERSION
+from irlog.frontends.graph_json.schema import VERSION, Document
 from irlog.graph.columns import Lists
 from irlog.graph.model import Graph
 from irlog.graph.views import Block
 
 _INDENT_UP_TO = 10_000
-"""Ops. Larger graphs are written on one line, which is ten times faster."""
+"""Ops. A larger graph is written on one line, and without its null fields, in a fraction of the time and memory."""
 
 
 class JsonOrigin:
     suffixes = (".json",)
     records = ("annotations", "clusters")
 
-    def __init__(self, text: bytes) -> None:
-        self._text = text
+    def __init__(self, text: bytes, first: Graph, strict: bool) -> None:
+        """`strict` if the text decodes straight into the schema's classes."""
+        self._text, self._first, self._strict = text, first, strict
 
     def rewrite(self, graph: Graph) -> dict[str, Any]:
         document: dict[str, Any] = json.loads(self._text)
-        editor = _Editor(graph)
-        for function, edited in zip(document["functions"], graph.functions):
-            _update(function, "outcasts", edited.outcasts)
-            editor.edit(function["blocks"])
-        if document.get("types"):
-            gone = {name for name, times in zip(graph.outline.names["value"], graph.definitions.tolist()) if not times}
-            document["types"] = {name: type for name, type in document["types"].items() if name not in gone}
-        _update(document, "annotations", graph.annotations_by_name())
+        self._edit(document, graph)
         return document
 
     def save(self, graph: Graph, path: Path) -> None:
-        indent = 2 if graph.op_count <= _INDENT_UP_TO else None
-        text = json.dumps(self.rewrite(graph), ensure_ascii=False, indent=indent, check_circular=False)
+        small = len(graph.alive) <= _INDENT_UP_TO
+        if self._strict and not small and not graph.annotations:
+            self._edit(document := msgspec.json.decode(self._text, type=Document), graph)
+            text = msgspec.json.encode(document)
+        else:
+            text = json.dumps(self.rewrite(graph), ensure_ascii=False, indent=2 if small else None).encode(
+                errors="backslashreplace"
+            )
         with replacing(path) as stream:
-            stream.write(text.encode(errors="backslashreplace"))
-            stream.write(b"\n")
+            stream.writelines([text, b"\n"])
+
+    def _edit(self, document: Any, graph: Graph) -> None:
+        editor = _Editor(self._first, graph)
+        for function, edited in zip(document.get("functions"), graph.functions):
+            _update(function, "outcasts", edited.outcasts)
+            editor.edit(function.get("blocks"))
+        if types := document.get("types"):
+            gone = {name for name, times in zip(graph.outline.names["value"], graph.definitions.tolist()) if not times}
+            document["types"] = {name: type for name, type in types.items() if name not in gone}
+        _update(document, "annotations", graph.annotations_by_name())
 
 
 class _Editor:
     """Meets the document's ops in program order, which is the order of their ids."""
 
-    def __init__(self, graph: Graph) -> None:
-        values, ops = [*graph.outline.names["value"], None], graph.outline.names["op"]
-        self._clusters = graph.clusters
-        self._ops = zip(
-            count(),
-            graph.alive.tolist(),
-            _named(graph.operands, values),
-            _named(graph.results, values),
-            _named(graph.after, ops),
-        )
+    def __init__(self, first: Graph, graph: Graph) -> None:
+        values, self._clusters = [*graph.outline.names["value"], None], graph.clusters
+        reordered = np.flatnonzero(first.after.lengths | graph.after.lengths).tolist()
+        self._changes = {
+            "operands": _named(graph.operands, graph.operands.differ(first.operands), values),
+            "results": _named(graph.results, graph.results.differ(first.results), values),
+            "after": _named(graph.after, reordered, graph.outline.names["op"]),
+        }
+        self._changed = set[int]().union(*self._changes.values())
+        self._ops = zip(count(), graph.alive.tolist(), graph.outline.op_regions.lengths.tolist())
 
     def edit(self, blocks: list[Any]) -> None:
         for block in blocks:
             kept = []
-            for op, (number, alive, operands, results, after) in zip(block.get("ops") or (), self._ops):
-                for region in op.get("regions") or ():
+            for op, (number, alive, has_regions) in zip(block.get("ops") or (), self._ops):
+                for region in op.get("regions") if has_regions else ():
                     self.edit(region)
-                if alive:
-                    _update(op, "operands", operands)
-                    _update(op, "results", results)
-                    _update(op, "after", after)
-                    if self._clusters:
-                        _assign(op, self._clusters.name_of(number))
-                    kept.append(op)
+                if not alive:
+                    continue
+                for field, changes in self._changes.items() if number in self._changed else ():
+                    if number in changes:
+                        _update(op, field, changes[number])
+                if self._clusters:
+                    _assign(op, self._clusters.name_of(number))
+                kept.append(op)
             if block.get("ops"):
                 block["ops"] = kept
 
 
-def _named(lists: Lists, names: list[Any]) -> Iterator[list[Any]]:
-    items = [names[item] for item in lists.items.tolist()]
-    return (items[start : start + size] for start, size in zip(lists.starts.tolist(), lists.lengths.tolist()))
+def _named(lists: Lists, owners: list[int], names: list[Any]) -> dict[int, list[Any]]:
+    items, starts, sizes = lists.items.tolist(), lists.starts[owners].tolist(), lists.lengths[owners].tolist()
+    return {
+        owner: [names[item] for item in items[start : start + size]]
+        for owner, start, size in zip(owners, starts, sizes)
+    }
 
 
 def _assign(op: dict[str, Any], cluster: str | None) -> None:
@@ -109,7 +122,7 @@ def describe(graph: Graph) -> JsonOrigin:
     types = {outline.names["value"][value]: type._asdict() for value, type in outline.types.items()}
     document = _present(version=VERSION, dialect=outline.dialect, types=types) | {"functions": functions}
     try:
-        return JsonOrigin(json.dumps(document).encode())
+        return JsonOrigin(json.dumps(document).encode(), graph, strict=False)
     except TypeError as error:
         raise OutputError(f"an attribute cannot be written as graph JSON: {error}") from None
 

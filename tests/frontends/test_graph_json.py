@@ -6,6 +6,7 @@ from support.graphs import block, const, document, function, graph, op, ops_of, 
 from support.random_graphs import random_graph
 
 import irlog
+import irlog.frontends.graph_json
 
 
 def test_only_the_required_fields():
@@ -100,3 +101,14 @@ def test_outputs_replace_the_outcasts():
     source = graph(op("a", "f", "x"), op("b", "f", "a"), sink("s", "x"), outcasts="b")
     output = irlog.analyze(source, "liveness", outputs=["a"]).output
     assert (list(ops_of(output)), output["functions"][0]["outcasts"]) == (["a", "s"], ["a"])
+
+
+@pytest.mark.parametrize("rules", ["simplify", "clusters"])
+def test_a_large_graph_is_written_like_a_small_one(rules, tmp_path, monkeypatch):
+    monkeypatch.setattr(irlog.frontends.graph_json.writer, "_INDENT_UP_TO", 0)
+    source = random_graph(5) | {"types": {"x": {"name": "f32", "shape": [None]}}}
+    source["functions"][0]["blocks"][0]["ops"].append(op("w", "f", effect="write", numbers=[-0.0, 1e22, 2**70, 0.1]))
+    result = irlog.analyze(source, rules)
+    result.save(tmp_path / "out.json")
+    written = json.loads((tmp_path / "out.json").read_text())
+    assert json.dumps(written, sort_keys=True) == json.dumps(result.output, sort_keys=True)
