@@ -1,5 +1,6 @@
 """Reading any `.facts` file: each column is integers if all of it is, and strings otherwise."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
 
@@ -32,11 +33,13 @@ def _columns(path: Path, arity: int) -> list["pa.StringArray"]:
 
     try:
         table = csv.read_csv(
-            path,
+            BytesIO(path.read_text(encoding="utf-8-sig").encode()),
             csv.ReadOptions(column_names=names, use_threads=False),
             csv.ParseOptions(delimiter="\t", quote_char=False, invalid_row_handler=on_ragged_row),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text: {error.reason} at byte {error.start}") from None
     except pa.ArrowInvalid as error:
         for row in ragged:
             found = f"{row.actual_columns} columns where the first row has {arity}"

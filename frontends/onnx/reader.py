@@ -48,6 +48,12 @@ class _Reader:
         self._builder = Builder("onnx")
         self._tops = [Scope(model.graph), *map(Scope, model.functions)]
         self._scopes = [scope for top in self._tops for scope in top.walk()]
+        texts = [name for scope in self._scopes for name in scope.defines]
+        texts += [
+            text for scope in self._scopes for node in scope.nodes for text in (node.proto.name, node.proto.op_type)
+        ]
+        if bytes in map(type, texts):  # This is how protobuf gives a string that it cannot decode.
+            raise InputError("a name in the model is not UTF-8 text, so the model may be corrupt")
         self._function_names = [
             "main",
             *(_qualified(each.domain, each.name, each.overload) for each in model.functions),

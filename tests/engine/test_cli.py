@@ -3,7 +3,6 @@ import io
 import json
 import signal
 import subprocess
-import time
 
 import pytest
 from support.graphs import graph, op, ops_of, sink
@@ -136,12 +135,18 @@ def test_long_work_shows_progress(capsys, monkeypatch):
     assert shown.startswith("g.json: solve")
 
 
-def test_ctrl_c_stops_the_native_solver(write):
-    rules = write("slow.lp", "n(1..100000). r :- n(X), n(Y), n(Z), X * Y * Z = 2147483647 + 0 * X.")
-    process = subprocess.Popen(
-        [ANALYZE, write("g.json", SOURCE), "--rules", rules, "--solver", "native"], stderr=subprocess.PIPE, text=True
-    )
-    time.sleep(1.5)
-    process.send_signal(signal.SIGINT)
-    assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode == 130
+def test_ctrl_c_stops_a_solver(write, solver):
+    rules = write("slow.lp", "n(1..100000). r :- n(X), n(Y), n(Z), (X ^ Y) + (Y ^ Z) < 0.")
+    with subprocess.Popen(
+        [ANALYZE, write("g.json", SOURCE), "--rules", rules, "--solver", solver],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background job would ignore it.
+    ) as process:
+        try:
+            assert any("solve" in line for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=60) == 130
+        finally:
+            process.kill()
+        assert "Traceback" not in process.stderr.read()

@@ -54,7 +54,9 @@ def test_the_graph_schema_does_not_apply(solve):
         ("1\t2\n3\n", "the row '3' has 1 columns"),
         ("1\t4294967297\n", "4294967297 does not fit"),
         (b"1\t\xe9\n", "not UTF-8"),
+        (b"1\t2\n" * 9000 + b"\xe9", "not UTF-8"),
     ],
+    ids=range(4),
 )
 def test_bad_files(content, cause, solve):
     with pytest.raises(irlog.InputError, match=cause):

@@ -184,3 +184,10 @@ import onnx
 assert isinstance(output, onnx.ModelProto)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("word", [b"Neg", b"node", b"result"])
+def test_a_name_that_is_not_text(word, write):
+    whole = model(f"g ({T} x) => ({T} result) {{ [node] result = Neg(x) }}").SerializeToString()
+    with pytest.raises(irlog.InputError, match="not UTF-8"):
+        irlog.load(write("m.onnx", whole.replace(word, b"\xff" + word[1:])))

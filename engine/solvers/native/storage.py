@@ -62,10 +62,9 @@ class Relation(_Record):
         return self._array[: self.fields[COUNT]]
 
     def grow(self, rows: int) -> None:
-        """Pages that are never written cost nothing, so it takes plenty."""
         if rows >= min(self.limit, MAX_ROWS):
             raise OverflowError
-        capacity = max(4 * self.expected, _LEAST_ROWS, 4 * rows if rows < 2**24 else 2 * rows)
+        capacity = max(self.expected, _LEAST_ROWS, rows * _growth(rows))
         array = np.empty((int(min(capacity, self.limit, MAX_ROWS)), self.arity), dtype=np.int32)
         array[: self.fields[COUNT]] = self.rows
         self._hold(array)
