@@ -32,14 +32,18 @@ class Difference:
     why: str
 
 
-def same_statements(graph: object, a: str | None, b: str | None, id_map: Mapping[str, str] | None = None) -> bool:
+def same_statements(
+    graph: object, a: str | None, b: str | None, id_map: Mapping[str, str] | None = None, solver: str = "auto"
+) -> bool:
     """Whether two ops, or two blocks, are equal in kind, attributes, types, operands and regions."""
-    return compare(graph, [Query(a, b, id_map)]) == [None]
+    return compare(graph, [Query(a, b, id_map)], solver) == [None]
 
 
-def same_value(graph: object, a: str | None, b: str | None, id_map: Mapping[str, str] | None = None) -> bool:
+def same_value(
+    graph: object, a: str | None, b: str | None, id_map: Mapping[str, str] | None = None, solver: str = "auto"
+) -> bool:
     """The same, and besides nothing in them can give different values when it runs twice."""
-    return compare(graph, [Query(a, b, id_map, "same_value")]) == [None]
+    return compare(graph, [Query(a, b, id_map, "same_value")], solver) == [None]
 
 
 def compare(

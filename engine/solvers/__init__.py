@@ -6,13 +6,12 @@ from irlog.clock import Clock
 from irlog.errors import NotNativeError, UsageError
 from irlog.facts.tables import Facts, Tables
 from irlog.program.link import Program
+from irlog.solvers.choice import favours_native
 from irlog.solvers.limits import Limits
 
-__all__ = ["NATIVE_FROM", "SOLVERS", "Limits", "Solver", "choose"]
+__all__ = ["SOLVERS", "Limits", "Solver", "choose"]
 
 SOLVERS = ("auto", "clingo", "native")
-NATIVE_FROM = 10_000
-"""The number of facts from which `auto` prefers the native solver."""
 
 
 class Solver(Protocol):
@@ -27,7 +26,7 @@ def choose(wanted: str, program: Program, facts: Facts) -> Solver:
     """Each solver is imported only when it is chosen, since start-up time counts on small graphs."""
     if wanted not in SOLVERS:
         raise UsageError(f"unknown solver {wanted!r}; the solvers are {', '.join(SOLVERS)}")
-    if wanted == "native" or (wanted == "auto" and facts.size >= NATIVE_FROM):
+    if wanted == "native" or (wanted == "auto" and favours_native(program, facts.size)):
         from irlog.solvers.native import NativeSolver
 
         try:

@@ -5,7 +5,7 @@ import pytest
 from support.graphs import const, graph
 
 import irlog
-from irlog.solvers import NATIVE_FROM
+from irlog.solvers.choice import NATIVE_FROM
 
 LARGE = graph(*(const(f"k{number}", number) for number in range(NATIVE_FROM)))
 
@@ -79,3 +79,16 @@ def test_deep_terms_below_a_search(write):
         "n(0,z). n(X+1,s(T)) :- n(X,T), X < 500, op(_). { pick(X) } :- n(X,T), T = s(z). :- not pick(1). #show pick/1."
     )
     assert irlog.analyze(LARGE, write("r.lp", rules)).relations == {"pick": [(1,)]}
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ("n(1..9). r(X,Y) :- n(X), n(Y), X < Y.", "clingo"),
+        ("n(1..500). r(X) :- n(X).", "clingo"),
+        ("n(1..500). r(X) :- n(X), n(Y), X = 2*Y.", "native"),
+        ("r(0). r(X+1) :- r(X), X < 5.", "native"),
+    ],
+)
+def test_auto_expects_more_rows_from_joins_and_counting(rules, expected, write):
+    assert irlog.analyze(graph(), write("r.lp", rules)).passes[0].solver == expected
