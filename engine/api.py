@@ -1,8 +1,10 @@
 """Loading a graph, and running passes on it."""
 
+import gc
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -23,6 +25,19 @@ from irlog.subject import Subject
 Given: TypeAlias = Mapping[str, Iterable[Sequence[object]]]
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Graphs are millions of objects with no cycles. Scanning them again and again would take more than linear time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collections()
 def load(source: object) -> Graph:
     """Read a graph from a path, or from a frontend's own object, such as an `onnx.ModelProto`."""
     loaded = open_source(source)
@@ -31,6 +46,7 @@ def load(source: object) -> Graph:
     return loaded
 
 
+@_without_collections()
 def analyze(
     source: object,
     rules: PathLike | Sequence[PathLike],
@@ -70,7 +86,7 @@ def analyze(
         ]
         kinds = first.graph.outline.kinds if first.graph else []
         for finding in lint.check(tuple(programs), options.show) + lint.miscased_kinds(programs, kinds):
-            warn(str(finding)) if warn else warnings.warn(str(finding), RuleWarning, stacklevel=2)
+            warn(str(finding)) if warn else warnings.warn(str(finding), RuleWarning, stacklevel=3)
     passes = []
     for program in programs:
         clock.task = program.name

@@ -28,7 +28,7 @@ def prepare() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
-    gc.disable()  # Graphs are millions of objects with no cycles, and scanning them would double the time.
+    gc.disable()  # Importing, reading and writing all run faster. Work on several inputs collects between them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here multiplies matrices, and threads start slowly.
     if sys.platform == "linux":
         import resource

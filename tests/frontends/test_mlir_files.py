@@ -165,9 +165,7 @@ def test_a_saved_module_keeps_its_locations_and_resources(tmp_path):
 
 
 def test_without_xdsl_irlog_imports_and_says_what_to_install(write):
-    script = (
-        "import sys, irlog.cli.main; assert 'xdsl' not in sys.modules; sys.modules['xdsl'] = None; import irlog.cli.process; irlog.cli.process.run()"
-    )
+    script = "import sys, irlog.cli.main; assert 'xdsl' not in sys.modules; sys.modules['xdsl'] = None; import irlog.cli.process; irlog.cli.process.run()"
     command = [sys.executable, "-c", script, write("in.mlir", SUMS), "--rules", "simplify"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
