@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from time import monotonic
+from time import monotonic, process_time
 
 import clingo
 import numpy as np
@@ -108,8 +108,8 @@ class _Watch:
         self._zero = clingo.Number(0)
 
     def tick(self, position: clingo.Symbol, *_: clingo.Symbol) -> clingo.Symbol:
-        self._first = self._first or monotonic()
-        if self.stopped or monotonic() - self._first > self._limits.seconds:
+        self._first = self._first or process_time()
+        if self.stopped or process_time() - self._first > self._limits.seconds:
             statement = self._statements[position.number]
             raise runaway(sorted(statement.defines), statement.location, f"{self._limits.seconds:.0f} s")
         return self._zero

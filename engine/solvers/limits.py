@@ -22,6 +22,7 @@ _TICK = 0.05
 class Limits:
     rows: float
     seconds: float
+    """Of CPU time, so that a busy machine stops nothing sooner."""
 
     @staticmethod
     def for_input(facts: int, patience: float) -> "Limits":

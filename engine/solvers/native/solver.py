@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from math import inf
-from time import monotonic
+from time import monotonic, process_time
 
 import numpy as np
 
@@ -79,9 +79,9 @@ class _Run:
         for relation in relations:
             relation.limit = limits.rows if stratum.unbounded else inf
         start = monotonic()
-        self.deadline = start + limits.seconds if stratum.unbounded else inf
+        self.deadline = process_time() + limits.seconds if stratum.unbounded else inf
         function(database.address, (ctypes.c_int64 * len(code.environment))(*code.environment))
-        overdue, self.deadline = database.stopped and monotonic() > self.deadline, inf
+        overdue, self.deadline = database.stopped and process_time() > self.deadline, inf
         sizes = [relation.fields[COUNT] for relation in relations]
         if stratum.unbounded and (overdue or (max(sizes) >= limits.rows and database.failure)):
             growing = stratum.predicates[sizes.index(max(sizes))]
@@ -97,7 +97,7 @@ class _Run:
             relation.fields[VISIBLE] = relation.fields[COUNT]
 
     def check_time(self) -> None:
-        if monotonic() > self.deadline:
+        if process_time() > self.deadline:
             self.database.stop()
 
 
