@@ -26,6 +26,7 @@ _QUERY = 'query(1, same_value, "left", "right").'
 
 
 def run(work: Path, ops: int) -> None:
+    ops //= 10  # with clingo, a million ops need more than 24 GB
     made = lru_cache(maxsize=1)(lambda make: make(ops))
     rows = [(rules, make.__name__.replace("_", " "), *compare(made(make), rules)) for rules, make in CASES]
     table(f"Solvers, on {ops:,} ops, in CPU seconds", ["Rules", "Graph", "clingo", "Native", "Times faster"], rows)

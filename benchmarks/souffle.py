@@ -157,7 +157,7 @@ def _pydatalog(work: Path) -> list[tuple[object, ...]]:
 
     sys.setrecursionlimit(100_000)
     found: list[tuple[object, ...]] = []
-    for each in workloads(work, 300):
+    for each in workloads(work, 1000):
         if each.input != "SQLite" and (rules := PROGRAMS / f"{each.program}.pydatalog").exists():
             ours, rows = evaluated(rules.with_suffix(".lp"), folder := each.folder(work))
             pyDatalog.clear()
