@@ -91,21 +91,20 @@ def _tensorflow(statements: list[Statement], path: Path) -> None:
 
 
 def _llvm(statements: list[Statement], path: Path) -> None:
-    forms = {"neg": "sub i32 0, %{}", "identity": "freeze i32 %{}"}
-    lines = (
-        f"%{name} = {forms.get(kind, kind + ' i32 %{}, %{}').format(*operands)}\n"
-        for name, kind, operands in statements
-    )
-    path.write_text(f"define i32 @main(i32 %x) {{\n{''.join(lines)}ret i32 %{statements[-1][0]}\n}}\n")
+    body = _body(statements, "{kind} i32 %{0}, %{1}", neg="sub i32 0, %{0}", identity="freeze i32 %{0}")
+    path.write_text(f"define i32 @main(i32 %x) {{\n{body}ret i32 %{statements[-1][0]}\n}}\n")
 
 
 def _mlir(statements: list[Statement], path: Path) -> None:
-    forms = {"neg": "arith.negf %{}", "identity": "math.absf %{}"}
-    lines = (
-        f"%{name} = {forms.get(kind, f'arith.{kind}f %{{}}, %{{}}').format(*operands)} : f32\n"
-        for name, kind, operands in statements
+    binary = "arith.{kind}f %{0}, %{1} : f32"
+    body = _body(statements, binary, neg="arith.negf %{0} : f32", identity="math.absf %{0} : f32")
+    path.write_text(f"func.func @main(%x: f32) -> f32 {{\n{body}return %{statements[-1][0]} : f32\n}}\n")
+
+
+def _body(statements: list[Statement], binary: str, **unary: str) -> str:
+    return "".join(
+        f"%{name} = {unary.get(kind, binary).format(*operands, kind=kind)}\n" for name, kind, operands in statements
     )
-    path.write_text(f"func.func @main(%x: f32) -> f32 {{\n{''.join(lines)}return %{statements[-1][0]} : f32\n}}\n")
 
 
 _WRITERS: dict[str, Callable[[list[Statement], Path], None]] = {
