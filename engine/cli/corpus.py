@@ -14,8 +14,6 @@ from tqdm import tqdm
 from irlog import cache
 from irlog.cli.job import Console, Job
 from irlog.cli.worker import Outcome, in_this_process, in_worker
-from irlog.errors import UsageError
-from irlog.extras import needing
 from irlog.program import library
 from irlog.program.includes import gather
 from irlog.program.source import code_version
@@ -49,16 +47,9 @@ def run_corpus(jobs: Sequence[Job], arguments: Namespace, console: Console) -> i
 def _outcomes(jobs: Sequence[Job], arguments: Namespace, on_terminal: bool) -> Iterator[Outcome]:
     work = partial(in_worker, str(Path.cwd()), on_terminal)
     if arguments.scheduler:
-        with needing("dask"):
-            from distributed import Client
-        try:
-            client = Client(arguments.scheduler, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-        except (OSError, ValueError) as error:
-            raise UsageError(f"cannot reach the scheduler {arguments.scheduler}: {error}") from None
-        with client:
-            for job, future in zip(jobs, client.map(work, jobs, pure=False)):
-                fault = future.exception()  # type: ignore[no-untyped-call]
-                yield Outcome.lost(job, f"the cluster could not run it: {fault}") if fault else future.result()
+        from irlog.cli.cluster import on_cluster
+
+        yield from on_cluster(arguments.scheduler, work, jobs)
     elif arguments.jobs > 1:
         with ThreadPoolExecutor(arguments.jobs) as pool:
             try:
