@@ -39,7 +39,7 @@ class FactFolder(FactSource):
 
 
 def _rows(path: Path, arity: int, terms: Terms) -> Column:
-    if (rows := plain_integers(path, arity)) is not None:
+    if (rows := plain_integers(path)) is not None:
         return rows
     from irlog.frontends.fact_folder.mixed import mixed_rows
 

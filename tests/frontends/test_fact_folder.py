@@ -68,6 +68,7 @@ def test_a_wrong_arity_is_named(solve):
         solve(PATHS, edge_facts="1\t2\t3\n")
 
 
-@pytest.mark.parametrize("odd", ["007", "0xFFFFFF", "+7", "-0", "1.0"])
-def test_what_only_looks_like_an_integer_stays_a_string(odd, solve):
-    assert solve("#show t/1.", t_facts=f"7\n{odd}\n")["t"] == sorted([("7",), (odd,)])
+@pytest.mark.parametrize("odd", ["007", "0xFFFFFF", "+7", "-0", "1.0", "07", "1e2", "٣"])
+@pytest.mark.parametrize("end", ["\n", ""])
+def test_what_only_looks_like_an_integer_stays_a_string(odd, end, solve):
+    assert solve("#show t/1.", t_facts=f"7\n{odd}{end}")["t"] == sorted([("7",), (odd,)])
