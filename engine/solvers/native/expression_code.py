@@ -9,6 +9,7 @@ from irlog.facts.terms import REST, SMALLEST, Ground, Terms
 from irlog.program.syntax import Compound, Constant, Operation, Term, Variable
 from irlog.solvers.native import term_code
 from irlog.solvers.native.assembler import Assembler
+from irlog.solvers.native.storage import Origin
 from irlog.solvers.native.term_code import UNDEFINED
 
 _INSTRUCTIONS = {"+": "add", "-": "sub", "*": "mul", "&": "and", "?": "or", "^": "xor"}
@@ -23,6 +24,8 @@ class Expressions:
         self._context, self._environment = code.parameters
         self._supplied = environment
         self.variables: dict[str, str] = {}
+        self.origins: dict[str, Origin] = {}
+        """Of the cells that were not computed."""
 
     def supplied(self, type: str, value: int) -> str:
         """Load an address or a cell that the machine code must not depend on."""
@@ -32,7 +35,9 @@ class Expressions:
 
     def constant(self, value: Ground) -> str:
         cell = self._terms.encode(value)
-        return str(cell) if cell >= SMALLEST else self.supplied("i32", cell)
+        name = str(cell) if cell >= SMALLEST else self.supplied("i32", cell)
+        self.origins[name] = cell
+        return name
 
     def cell(self, term: Term, fail: str) -> str:
         code, context = self._code, self._context

@@ -1,20 +1,20 @@
-"""Machine code that finds a key's slot in an index.
+"""Machine code that finds a key's place in an index, in either layout.
 
-The first try keeps keys with neighbouring leads in neighbouring slots, so work that goes through a graph in order
-goes through memory in order too. After a few adjacent slots it moves on by a stride that depends on the key, so no
-pattern of keys makes long runs.
+Where it is hashed, the first try keeps keys with neighbouring leads in neighbouring slots, so work that goes through
+a graph in order goes through memory in order too. After a few adjacent slots it moves on by a stride that depends on
+the key, so no pattern of keys makes long runs.
 
 A slot's low bits hold a row's number plus one. The next bit says that this was not the key's first try, and the
 rest are a tag, which saves reading most wrong rows. A key of one column has its own high bits for a tag, so a
 match at the first try needs no row at all, and an index on dense ids acts as a plain array.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
 from irlog.solvers.native.assembler import Assembler
-from irlog.solvers.native.storage import BITS, MASK, ROWS, SLOTS, SPREAD
+from irlog.solvers.native.storage import BITS, BOX, MASK, PLACES, ROWS, SLOTS, SPREAD
 
 _RUN = 4
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64
@@ -26,15 +26,33 @@ class Shape(NamedTuple):
     summed: bool = False
     """A key leads with its first column, or else with the sum of the others."""
 
+    @property
+    def chained(self) -> bool:
+        return len(self.columns) < self.arity
+
 
 class Place(NamedTuple):
-    slot: str
     entry: str
-    """The row's number plus one, or 0 if the slot is empty."""
-    tag: str
+    """0 if the place is empty. Otherwise the row's number plus one, or just 1 if the place is a bit."""
+    occupy: Callable[[str], None]
+    """Writes the code that puts an entry there."""
 
-    def occupy(self, code: Assembler, entry: str) -> None:
-        code.do(f"store i32 {code.let(f'or i32 {self.tag}, {entry}')}, ptr {self.slot}")
+
+class Layout(NamedTuple):
+    find: Callable[[Assembler, str, str, Shape, Sequence[str]], Place]
+    """Given an index and its relation: the place that has the key, or else the empty one where it would go."""
+    first_slot: Callable[[Assembler, str, Shape, Sequence[str]], str]
+    """The address that `find` reads first."""
+
+
+def layouts(code: Assembler, index: str, shape: Shape) -> Iterator[Layout]:
+    """Branch on the index's layout, for the caller to write each branch. So one code serves all inputs."""
+    if not shape.summed:
+        hashed = code.label()
+        code.require(f"ne i64 {code.get(index, PLACES)}, 0", hashed)
+        yield Layout(_direct, lambda *arguments: _direct_slot(*arguments)[0])
+        code.start(hashed)
+    yield Layout(_probe, _hashed_slot)
 
 
 def row_at(code: Assembler, relation: str, arity: int, number: object) -> str:
@@ -42,9 +60,31 @@ def row_at(code: Assembler, relation: str, arity: int, number: object) -> str:
     return code.at(f"[{arity} x i32]", code.get(relation, ROWS, "ptr"), number)
 
 
-def probe(code: Assembler, index: str, relation: str, shape: Shape, key: Sequence[str]) -> Place:
-    """The slot that has the key, or else the empty one where it would go."""
-    first, hashed = first_try(code, index, shape, key)
+def _direct(code: Assembler, index: str, relation: str, shape: Shape, key: Sequence[str]) -> Place:
+    slot, position = _direct_slot(code, index, shape, key)
+    content = code.cell(slot, 0)
+    if shape.chained:
+        return Place(content, lambda entry: code.do(f"store i32 {entry}, ptr {slot}"))
+    bit = code.let(f"and i32 {code.narrow(position)}, 31")
+    raised = code.let(f"or i32 {content}, {code.let(f'shl i32 1, {bit}')}")
+    entry = code.let(f"and i32 {code.let(f'lshr i32 {content}, {bit}')}, 1")
+    return Place(entry, lambda _: code.do(f"store i32 {raised}, ptr {slot}"))
+
+
+def _direct_slot(code: Assembler, index: str, shape: Shape, key: Sequence[str]) -> tuple[str, str]:
+    position, inside = "0", "true"
+    for column, cell in enumerate(key):
+        least, span = (code.get(index, BOX + 2 * column + field) for field in range(2))
+        offset = code.let(f"sub i64 {code.widen(cell)}, {least}")
+        inside = code.let(f"and i1 {inside}, {code.let(f'icmp ult i64 {offset}, {span}')}")
+        position = code.let(f"add i64 {code.let(f'mul i64 {position}, {span}')}, {offset}")
+    position = code.let(f"select i1 {inside}, i64 {position}, i64 {code.get(index, PLACES)}")
+    number = position if shape.chained else code.let(f"lshr i64 {position}, 5")
+    return code.at("i32", code.get(index, SLOTS, "ptr"), number), position
+
+
+def _probe(code: Assembler, index: str, relation: str, shape: Shape, key: Sequence[str]) -> Place:
+    first, hashed = _first_try(code, index, shape, key)
     mask, slots = code.get(index, MASK), code.get(index, SLOTS, "ptr")
     low = code.narrow(mask)
     row_bits = code.let(f"lshr i32 {low}, 1")
@@ -73,10 +113,15 @@ def probe(code: Assembler, index: str, relation: str, shape: Shape, key: Sequenc
     code.let(f"add i64 {position}, {step}", following)
     code.jump(head)
     code.start(found)
-    return Place(slot, entry, tag)
+    return Place(entry, lambda entry: code.do(f"store i32 {code.let(f'or i32 {tag}, {entry}')}, ptr {slot}"))
 
 
-def first_try(code: Assembler, index: str, shape: Shape, key: Sequence[str]) -> tuple[str, str]:
+def _hashed_slot(code: Assembler, index: str, shape: Shape, key: Sequence[str]) -> str:
+    position = code.let(f"and i64 {_first_try(code, index, shape, key)[0]}, {code.get(index, MASK)}")
+    return code.at("i32", code.get(index, SLOTS, "ptr"), position)
+
+
+def _first_try(code: Assembler, index: str, shape: Shape, key: Sequence[str]) -> tuple[str, str]:
     """A position, before it is masked, and a 32-bit hash."""
     cells = [code.widen(cell) for cell in key]
     mixed = reduce(lambda so_far, cell: _mixed(code, code.let(f"add i64 {so_far}, {cell}")), cells, "0")

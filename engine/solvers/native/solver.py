@@ -22,7 +22,7 @@ from irlog.solvers.native.clauses import VIOLATED, Clause
 from irlog.solvers.native.estimates import Estimates
 from irlog.solvers.native.planner import plan
 from irlog.solvers.native.steps import Absent, Scan, Step
-from irlog.solvers.native.storage import COUNT, VISIBLE, Database
+from irlog.solvers.native.storage import COUNT, Database
 from irlog.solvers.native.strata import Stratum, stratify, symbols
 from irlog.solvers.native.stratum_code import Derivation, StratumCode
 
@@ -94,7 +94,7 @@ class _Run:
         self.clock.record(stratum.predicates, stratum.location, monotonic() - start, sum(sizes))
         database.release(code.scratch)
         for relation in relations:
-            relation.fields[VISIBLE] = relation.fields[COUNT]
+            relation.settle()
 
     def check_time(self) -> None:
         if process_time() > self.deadline:

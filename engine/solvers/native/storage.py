@@ -1,8 +1,11 @@
 """Storage: relations and their indexes, as NumPy arrays that the machine code reaches through small records.
 
-A relation is an append-only array of rows. An index is a hash table from each key to its newest row, and a
-chain from each row to the one before with the same key. An index takes in rows only when it is asked for
-one, so one that is never used costs nothing. The machine code allocates nothing: it calls back to `grow`.
+A relation is an append-only array of rows. An index leads from each key to its newest row, and has a chain from
+each row to the one before with the same key. It takes in rows only when it is asked for one, so one that is never
+used costs nothing. The machine code allocates nothing: it calls back to `grow`.
+
+Each time an index grows, it takes the better of two layouts. A *direct* one has a place for every key that the
+relation could ever hold: a slot, or just a bit if the key is the whole row. A *hashed* one suits keys that are sparse.
 """
 
 from __future__ import annotations
@@ -10,7 +13,8 @@ from __future__ import annotations
 import ctypes
 import weakref
 from collections.abc import Iterable
-from math import inf
+from math import inf, prod
+from typing import TypeAlias
 
 import numpy as np
 
@@ -21,13 +25,18 @@ from irlog.graph.columns import Column, distinct
 # Each record is an array of 64-bit fields.
 RELATION_FIELDS = ROWS, COUNT, CAPACITY, VISIBLE = range(4)
 """Joins see the first VISIBLE rows. In a recursive stratum, the rest are waiting their turn."""
-INDEX_FIELDS = RELATION, SLOTS, CHAIN, MASK, BITS, SPREAD, FILLED, ROOM = range(8)
+INDEX_FIELDS = RELATION, SLOTS, CHAIN, MASK, BITS, SPREAD, FILLED, ROOM, PLACES, BOX = range(10)
 """A slot or a link holds a row's number plus one, or 0 for none. FILLED rows are in, and ROOM would fit.
-Each value of a key's lead has SPREAD slots."""
+Each value of a key's lead has SPREAD slots. PLACES is 0 unless the layout is direct, and then the fields from BOX on
+give each column's least cell and span."""
 CONTEXT_FIELDS = STOP, GROW, NODE_SET, NODES, RANKS = range(5)
 
 MAX_ROWS = 2**30 - 1
 _LEAST_ROWS, _SPREAD = 256, 8
+_CACHED = 2**19
+"""A table of so many slots stays in the processor's cache, so it may as well be sparse."""
+_BITS_FOR_A_SLOT = 128
+"""A bit is so much quicker to test than a hashed slot that it is worth four times the memory."""
 _GROW = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, ctypes.c_int64)
 _NO_SLOTS = np.zeros(1, dtype=np.int32)
 
@@ -43,6 +52,10 @@ class _Record:
         self.address = ctypes.addressof(self.fields)
 
 
+Origin: TypeAlias = "tuple[Relation, int] | int | None"
+"""Where a cell comes from: a relation's column, a constant, or a computation that might give anything."""
+
+
 class Relation(_Record):
     def __init__(self, rows: Column) -> None:
         super().__init__(RELATION_FIELDS)
@@ -50,8 +63,10 @@ class Relation(_Record):
         self.expected = 0
         """A guess at its final size, to save most of the regrowing."""
         self.limit = inf
+        self._origins: dict[int, set[Origin]] = {}
+        self._extremes: dict[int, list[int]] = {}
         self._hold(np.ascontiguousarray(rows, dtype=np.int32))
-        self.fields[COUNT] = self.fields[VISIBLE] = len(rows)
+        self.fields[COUNT] = self.fields[VISIBLE] = self._settled = len(rows)
 
     @property
     def arity(self) -> int:
@@ -61,10 +76,46 @@ class Relation(_Record):
     def rows(self) -> Column:
         return self._array[: self.fields[COUNT]]
 
+    def may_receive(self, origins: Iterable[Origin]) -> None:
+        """Announce rows that code will add. All of them must be announced before that code runs."""
+        for column, origin in enumerate(origins):
+            self._origins.setdefault(column, set()).add(origin)
+
+    def settle(self) -> None:
+        """No more rows will come, and no view of them is held."""
+        if self.fields[COUNT] < self.fields[CAPACITY]:
+            self._array.resize((self.fields[COUNT], self.arity), refcheck=False)
+            self._hold(self._array)
+        self.fields[VISIBLE] = self._settled = self.fields[COUNT]
+        self._origins, self._extremes, self.expected = {}, {}, 0
+
+    def extent(self, column: int) -> range | None:
+        """Holds every cell that the column has or will have. None if there is no telling."""
+        pending: list[Origin] = [(self, column)]
+        seen, cells = set(pending), []
+        for origin in pending:
+            if origin is None:
+                return None
+            if isinstance(origin, int):
+                cells.append(origin)
+            else:
+                relation, column = origin
+                cells += relation._settled_extremes(column)
+                pending += relation._origins.get(column, set()) - seen
+                seen.update(pending)
+        return range(min(cells, default=0), max(cells, default=0) + 1)
+
+    def _settled_extremes(self, column: int) -> list[int]:
+        if column not in self._extremes:
+            cells = self._array[: self._settled, column]
+            self._extremes[column] = [int(cells.min()), int(cells.max())] if len(cells) else []
+        return self._extremes[column]
+
     def grow(self, rows: int) -> None:
         if rows >= min(self.limit, MAX_ROWS):
             raise OverflowError
-        capacity = max(self.expected, _LEAST_ROWS, rows * _growth(rows))
+        # Pages that are never written cost nothing, and copying costs both time and memory.
+        capacity = max(_LEAST_ROWS, *(each * (4 if each < 2**23 else 2) for each in (rows, self.expected)))
         array = np.empty((int(min(capacity, self.limit, MAX_ROWS)), self.arity), dtype=np.int32)
         array[: self.fields[COUNT]] = self.rows
         self._hold(array)
@@ -75,25 +126,48 @@ class Relation(_Record):
 
 
 class Index(_Record):
-    def __init__(self, relation: Relation, columns: tuple[int, ...], lead: int | None) -> None:
-        super().__init__(INDEX_FIELDS)
+    def __init__(self, relation: Relation, columns: tuple[int, ...]) -> None:
+        super().__init__(range(BOX + 2 * len(columns)))
         self._relation = weakref.proxy(relation)
+        self._columns = columns
         self._chained = len(columns) < relation.arity
-        self._lead = lead
         self._arrays: list[Column] = []
         self.fields[RELATION], self.fields[SLOTS] = relation.address, _address(_NO_SLOTS)
 
     def grow(self, rows: int) -> None:
-        """Start again, empty, with room for more than `rows`. The table stays less than half full."""
-        relation = self._relation
-        wanted = max(rows * _growth(rows) if self._arrays else rows + 1, relation.expected, _LEAST_ROWS)
+        """Start again, empty, with room for more than `rows`. A hashed table stays less than half full."""
+        expected = self._relation.expected  # Most relations stay far below that, so the first table is smaller.
+        wanted = max(rows * _growth(rows), expected) if self._arrays else max(rows + 1, expected // 8, _LEAST_ROWS)
         size = min(2 * 2 ** wanted.bit_length(), 2**31)
-        room = size // 2 - 1
-        self._arrays = slots, chain = [np.zeros(size, np.int32), np.empty(room * self._chained, np.int32)]
-        leads = relation.rows[:: 1 + len(relation.rows) // 1000, self._lead] if self._lead is not None else ()
+        room, spread = size // 2 - 1, _SPREAD
+        places, box = self._box(max(size, min(16 * size, _CACHED)) if self._chained else size * _BITS_FOR_A_SLOT)
+        if not places:
+            spread = self._spread(size) if len(self._columns) > 1 else spread
+        elif self._chained:
+            size = places + 1  # The last place stays empty, for the keys that are outside the box.
+        else:
+            size, room = places // 32 + 1, MAX_ROWS + 1
+        self._arrays = slots, chain = [np.zeros(size, np.int32), np.zeros(room * self._chained, np.int32)]
+        hashing = size - 1, size.bit_length() - 1, spread
+        self.fields[SLOTS : BOX + len(box)] = [_address(slots), _address(chain), *hashing, 0, room, places, *box]
+
+    def _box(self, most: int) -> tuple[int, list[int]]:
+        """How many keys there can be, and each column's least cell and span; or 0 if that is too many."""
+        box: list[int] = []
+        for column in self._columns:
+            if (extent := self._relation.extent(column)) is None or prod(box[1::2]) * len(extent) > most:
+                return 0, []
+            box += extent.start, len(extent)
+        return prod(box[1::2]), box
+
+    def _spread(self, size: int) -> int:
+        rows = self._relation.rows
+        leads = rows[:: 1 + len(rows) // 1000, self._columns[0]]
+        if (extent := self._relation.extent(self._columns[0])) is None:
+            return _SPREAD
+        span = int(leads.max()) - int(leads.min()) + 1 if len(rows) > max(self._relation.expected, 100) else len(extent)
         # Leads that run past the end of the table wrap round, so too wide a spread costs less than too narrow a one.
-        spread = max(size // (int(np.max(leads)) - int(np.min(leads)) + 1), 2) if len(leads) > 100 else _SPREAD
-        self.fields[SLOTS:] = [_address(slots), _address(chain), size - 1, size.bit_length() - 1, spread, 0, room]
+        return max(size // span, 2)
 
 
 def _growth(rows: int) -> int:
@@ -118,6 +192,7 @@ class Database:
         self.terms.encode_all([*symbols, INFIMUM, SUPREMUM, ABOVE_INTEGERS])
         self._known_nodes = len(self.terms.nodes)
         self.nodes = self.create(np.array(self.terms.nodes, dtype=np.int32))
+        self.nodes.may_receive([None] * 3)
         self._context.fields[NODES] = self.nodes.address
         self._context.fields[NODE_SET] = self.index(self.nodes, (0, 1, 2)).address
 
@@ -160,9 +235,7 @@ class Database:
 
     def index(self, relation: Relation, columns: tuple[int, ...]) -> Index:
         if columns not in relation.indexes:
-            index = relation.indexes[columns] = Index(
-                relation, columns, columns[0] if columns and relation is not self.nodes else None
-            )
+            index = relation.indexes[columns] = Index(relation, columns)
             self._growable[index.address] = index
         return relation.indexes[columns]
 

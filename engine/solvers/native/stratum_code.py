@@ -1,8 +1,8 @@
 """Machine code for one stratum: its join plans, as nested loops.
 
 Each recursive relation has a cursor: every row is made visible in turn, and joined at once with the rows before
-it. There are no rounds, so depth costs nothing. The cursors catch up after each row that another rule gives, so
-the work stays near that row in memory.
+it. There are no rounds, so depth costs nothing. The cursors catch up after each small batch of rows that other rules
+give, so the work stays near those rows in memory, and yet enough of them wait to fetch ahead.
 
 Throughout, `fail` is the label that tries the next solution of the innermost loop.
 """
@@ -21,7 +21,7 @@ from irlog.solvers.native.probe_code import Shape, row_at
 from irlog.solvers.native.steps import Absent, Assign, Count, Fold, Plan, Scan, Step, Test, Unpack
 from irlog.solvers.native.storage import CHAIN, COUNT, STOP, VISIBLE, Database, Relation
 
-_AHEAD = (12, 6)
+_AHEAD, _BATCH = (12, 6), 64
 
 
 @dataclass
@@ -112,8 +112,11 @@ class StratumCode:
         if derivation.checked:
             self._insert(relation, cells)
         else:
-            code.call(table_code.append(len(cells)), self._context, self._address(relation), *cells)
+            self._append(relation, cells)
         if then:
+            record = self._address(relation)
+            waiting = code.let(f"sub i64 {code.get(record, COUNT)}, {code.get(record, VISIBLE)}")
+            code.require(f"sge i64 {waiting}, {_BATCH}", fail)
             code.call(then, *code.parameters)
         code.jump(fail)
         code.start(done)
@@ -170,7 +173,9 @@ class StratumCode:
         row = row_at(code, self._address(relation), relation.arity, number)
         for column, cell in key.items() if scan.newest else ():
             code.require(f"eq i32 {code.cell(row, column)}, {cell}", fail)
-        self._terms.variables.update({name: code.cell(row, column) for column, name in scan.binds.items()})
+        for column, name in scan.binds.items():
+            self._terms.variables[name] = cell = code.cell(row, column)
+            self._terms.origins[cell] = relation, column
         return fail
 
     def _follow_chain(self, index: str, first: str, done: str) -> tuple[str, str]:
@@ -199,8 +204,8 @@ class StratumCode:
 
         code.start(new)
         answer = self._extremum(fold) if fold.function in ("min", "max") else self._total(fold, inputs)
+        self._append(answers, inputs + answer)
         record = self._address(answers)
-        code.call(table_code.append(answers.arity), self._context, record, *inputs, *answer)
         code.put(record, VISIBLE, code.get(record, COUNT))
         computed = code.block
         code.enter(joined)
@@ -258,7 +263,12 @@ class StratumCode:
         self._code.require(f"ne i32 {entry}, 0", fail)
         return index, entry
 
+    def _append(self, relation: Relation, cells: Sequence[str]) -> None:
+        relation.may_receive(map(self._terms.origins.get, cells))
+        self._code.call(table_code.append(len(cells)), self._context, self._address(relation), *cells)
+
     def _insert(self, relation: Relation, cells: Sequence[str]) -> str:
+        relation.may_receive(map(self._terms.origins.get, cells))
         index = self._terms.supplied("ptr", self._database.index(relation, tuple(range(len(cells)))).address)
         return self._code.call(table_code.insert(len(cells)), self._context, index, *cells)
 

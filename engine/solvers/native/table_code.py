@@ -7,24 +7,22 @@ from collections.abc import Sequence
 from functools import cache
 
 from irlog.solvers.native.assembler import Assembler, Function
-from irlog.solvers.native.probe_code import Shape, first_try, probe, row_at
+from irlog.solvers.native.probe_code import Shape, layouts, row_at
 from irlog.solvers.native.storage import (
     CAPACITY,
     CHAIN,
     COUNT,
     FILLED,
     GROW,
-    MASK,
     RELATION,
     ROOM,
-    SLOTS,
     VISIBLE,
 )
 
 
 @cache
 def lookup(shape: Shape) -> Function:
-    """(context, index, key...) -> the newest visible row with the key, plus one; or 0."""
+    """(context, index, key...) -> the entry of the newest visible row with the key, or 0."""
     code = Assembler("i32", "ptr", "ptr", *["i32"] * len(shape.columns))
     context, index, *key = code.parameters
     relation = code.get(index, RELATION, "ptr")
@@ -32,7 +30,8 @@ def lookup(shape: Shape) -> Function:
     code.require(f"slt i64 {code.get(index, FILLED)}, {visible}", ready)
     code.call(_fill(shape), context, index, visible)
     code.enter(ready)
-    code.do(f"ret i32 {probe(code, index, relation, shape, key).entry}")
+    for layout in layouts(code, index, shape):
+        code.do(f"ret i32 {layout.find(code, index, relation, shape, key).entry}")
     return code.finish()
 
 
@@ -42,17 +41,16 @@ def prefetch(shape: Shape) -> Function:
     width = len(shape.columns)
     code = Assembler("i32", "ptr", "ptr", *["i32"] * (2 * width))
     _, index, *keys = code.parameters
-    mask, slots = code.get(index, MASK), code.get(index, SLOTS, "ptr")
-    later, sooner = (
-        code.at("i32", slots, code.let(f"and i64 {first_try(code, index, shape, key)[0]}, {mask}"))
-        for key in (keys[:width], keys[width:])
-    )
-    entry = code.let(f"and i64 {code.widen(code.cell(sooner, 0))}, {code.let(f'lshr i64 {mask}, 1')}")
-    number = code.let(f"sub i64 {entry}, 1")
-    row = row_at(code, code.get(index, RELATION, "ptr"), shape.arity, number)
-    for address in later, row, code.at("i32", code.get(index, CHAIN, "ptr"), number):
-        code.do(f"call void @llvm.prefetch.p0(ptr {address}, i32 0, i32 3, i32 1)")
-    code.do("ret i32 0")
+    for layout in layouts(code, index, shape):
+        addresses = [layout.first_slot(code, index, shape, keys[:width])]
+        if shape.chained:
+            content = code.widen(code.cell(layout.first_slot(code, index, shape, keys[width:]), 0))
+            number = code.let(f"sub i64 {code.let(f'and i64 {content}, {code.get(index, ROOM)}')}, 1")
+            addresses.append(row_at(code, code.get(index, RELATION, "ptr"), shape.arity, number))
+            addresses.append(code.at("i32", code.get(index, CHAIN, "ptr"), number))
+        for address in addresses:
+            code.do(f"call void @llvm.prefetch.p0(ptr {address}, i32 0, i32 3, i32 1)")
+        code.do("ret i32 0")
     return code.finish()
 
 
@@ -71,28 +69,28 @@ def append(arity: int) -> Function:
 
 @cache
 def insert(arity: int, summed: bool = False) -> Function:
-    """(context, index on all columns, cell...) -> the row's number plus one, negated if it was there before."""
+    """(context, index on all columns, cell...) -> the row's entry, negated if it was there before."""
     code = Assembler("i32", "ptr", "ptr", *["i32"] * arity)
     context, index, *cells = code.parameters
     shape = Shape(arity, tuple(range(arity)), summed)
     relation = code.get(index, RELATION, "ptr")
     count = code.get(relation, COUNT)
-    behind, ready, known, failed = (code.label() for _ in range(4))
+    behind, ready, failed = (code.label() for _ in range(3))
     code.require(f"eq i64 {code.get(index, FILLED)}, {count}", behind)
     code.branch(code.let(f"icmp slt i64 {count}, {code.get(index, ROOM)}"), ready, behind)
     code.start(behind)
     code.branch(code.call(_fill(shape), context, index, count), ready, failed)
 
     code.start(ready)
-    place = probe(code, index, relation, shape, cells)
-    code.require(f"eq i32 {place.entry}, 0", known)
-    following = _store(code, context, relation, cells, failed)
-    code.put(index, FILLED, following)
-    stored = code.narrow(following)
-    place.occupy(code, stored)
-    code.do(f"ret i32 {stored}")
-    code.start(known)
-    code.do(f"ret i32 {code.let(f'sub i32 0, {place.entry}')}")
+    for layout in layouts(code, index, shape):
+        place, known = layout.find(code, index, relation, shape, cells), code.label()
+        code.require(f"eq i32 {place.entry}, 0", known)
+        following = _store(code, context, relation, cells, failed)
+        code.put(index, FILLED, following)
+        place.occupy(stored := code.narrow(following))
+        code.do(f"ret i32 {stored}")
+        code.start(known)
+        code.do(f"ret i32 {code.let(f'sub i32 0, {place.entry}')}")
     code.start(failed)
     code.do("ret i32 -1")
     return code.finish()
@@ -106,13 +104,15 @@ def _fill(shape: Shape) -> Function:
     done, failed = code.label(), code.label()
     _make_room(code, context, index, ROOM, end, failed)
     relation = code.get(index, RELATION, "ptr")
-    number, proceed = code.count(code.get(index, FILLED), end, done)
-    row = row_at(code, relation, shape.arity, number)
-    place = probe(code, index, relation, shape, [code.cell(row, each) for each in shape.columns])
-    if len(shape.columns) < shape.arity:
-        code.do(f"store i32 {place.entry}, ptr {code.at('i32', code.get(index, CHAIN, 'ptr'), number)}")
-    place.occupy(code, code.narrow(code.let(f"add i64 {number}, 1")))
-    code.jump(proceed)
+    for layout in layouts(code, index, shape):
+        number, proceed = code.count(code.get(index, FILLED), end, done)
+        row = row_at(code, relation, shape.arity, number)
+        place = layout.find(code, index, relation, shape, [code.cell(row, each) for each in shape.columns])
+        place.occupy(code.narrow(code.let(f"add i64 {number}, 1")))
+        if shape.chained:  # Where keys are unique the chain is never written, and so takes no memory.
+            code.require(f"ne i32 {place.entry}, 0", proceed)
+            code.do(f"store i32 {place.entry}, ptr {code.at('i32', code.get(index, CHAIN, 'ptr'), number)}")
+        code.jump(proceed)
     code.start(done)
     code.put(index, FILLED, end)
     code.do("ret i1 true")
