@@ -8,7 +8,7 @@ from irlog.edits.contraction import Edge, contract, quotient, topological_positi
 from irlog.edits.plan import Plan
 from irlog.errors import PlanError
 from irlog.graph.clusters import Clusters
-from irlog.graph.columns import NONE, Column, distinct, ids
+from irlog.graph.columns import NONE, Column, among, distinct, ids
 from irlog.graph.cycles import cycle_numbers
 from irlog.graph.model import Graph
 from irlog.graph.uses import captures
@@ -18,7 +18,7 @@ def regrouped(plan: Plan) -> Graph:
     """Contract the wanted edges of the lowest rank that has any which can be."""
     graph, wanted = plan.graph, plan.rows["contract_edge"]
     edges = _edges(plan)
-    known = np.isin(_keys(wanted), _keys(edges))
+    known = among(_keys(wanted), _keys(edges))
     plan.refuse("contract_edge", ~known, "is not an edge between two ops of one block")
     _refuse_cycles(plan, graph.groups, edges, "keep_order")
     for rank in distinct(wanted[:, 2]):
@@ -55,7 +55,7 @@ def _edges(plan: Plan) -> Column:
             _lifted(graph, graph.after.items, graph.after.owners),
         ]
     )
-    own = own[(own[:, 0] != NONE) & ~np.isin(_keys(own), _keys(plan.rows["ignore_order"]))]
+    own = own[(own[:, 0] != NONE) & ~among(_keys(own), _keys(plan.rows["ignore_order"]))]
     edges = np.concatenate(
         [
             _of_kind(own, Edge.ORDER),

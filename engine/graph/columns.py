@@ -39,6 +39,15 @@ def distinct(numbers: Column) -> Column:
     return numbers.compress(np.append(True, numbers[1:] != numbers[:-1]))
 
 
+def among(numbers: Column, known: Column) -> Column:
+    """A mask of the numbers that are known. `np.isin` hashes, which slows down on large columns."""
+    known = distinct(known)
+    if not len(known):
+        return np.zeros(len(numbers), dtype=bool)
+    found: Column = known.take(np.searchsorted(known, numbers), mode="clip") == numbers
+    return found
+
+
 def distinct_rows(table: Column) -> Column:
     """A table's rows in order, each once."""
     if len(table) < 2 or not table.shape[1]:
