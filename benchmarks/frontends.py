@@ -1,6 +1,5 @@
 """Every pass on every frontend but fx, as one random DAG grows."""
 
-import gc
 import json
 from collections.abc import Callable
 from functools import partial
@@ -38,13 +37,9 @@ def run(work: Path, ops: int) -> None:
 
 
 def _every_pass(path: Path) -> dict[str, float]:
-    gc.collect()
-    gc.disable()
     graph = irlog.load(path)
     times = 1 if graph.op_count > 50_000 else 2
-    seconds = {rules: best(partial(irlog.analyze, graph, rules), times)[0] for rules in library.passes()}
-    gc.enable()
-    return seconds
+    return {rules: best(partial(irlog.analyze, graph, rules), times)[0] for rules in library.passes()}
 
 
 def _statements(size: int) -> list[Statement]:

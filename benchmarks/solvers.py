@@ -1,7 +1,10 @@
 """The native solver against clingo, from fact tables in to rows out, for one round of each shipped pass."""
 
+import os
+import resource
 from collections.abc import Callable
-from functools import lru_cache, partial
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from time import process_time
 
@@ -26,20 +29,36 @@ _QUERY = 'query(1, same_value, "left", "right").'
 
 
 def run(work: Path, ops: int) -> None:
-    ops //= 10  # with clingo, a million ops need more than 24 GB
-    made = lru_cache(maxsize=1)(lambda make: make(ops))
-    rows = [(rules, make.__name__.replace("_", " "), *compare(made(make), rules)) for rules, make in CASES]
+    # A process for each case, since clingo never frees a term.
+    with ProcessPoolExecutor(1, initializer=_cap_memory, max_tasks_per_child=1) as pool:
+        rows = [
+            (rules, make.__name__.replace("_", " "), *pool.submit(_compare, rules, make, ops).result())
+            for rules, make in CASES
+        ]
     table(f"Solvers, on {ops:,} ops, in CPU seconds", ["Rules", "Graph", "clingo", "Native", "Times faster"], rows)
 
 
-def compare(graph: irlog.Graph, rules: str) -> tuple[float, float, float]:
+def _cap_memory() -> None:
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    resource.setrlimit(resource.RLIMIT_DATA, (memory * 4 // 5, resource.RLIM_INFINITY))
+
+
+def _compare(rules: str, make: Callable[[int], irlog.Graph], ops: int) -> tuple[float | str, float, float | str]:
+    graph = make(ops)
     program = link(rules, graph.outline.dialect, Options(given=_QUERY * (rules == "equivalence")))
     facts = Subject.of(graph).facts(program, Clock())
-    seconds, answers = [], []
-    for solver, times in ("clingo", 1), ("native", 3):
+    del graph
+
+    def timed(solver: str, times: int) -> tuple[float, object]:
         solve = partial(choose(solver, program, facts).solve, facts, Limits.for_input(0, 0), Clock())
-        time, answer = best(solve, times, process_time)
-        seconds.append(time)
-        answers.append({predicate: distinct_rows(rows).tobytes() for predicate, rows in (answer or {}).items()})
-    agree(rules, *answers)
-    return seconds[0], seconds[1], seconds[0] / seconds[1]
+        seconds, answer = best(solve, times, process_time)
+        return seconds, {predicate: distinct_rows(rows).tobytes() for predicate, rows in (answer or {}).items()}
+
+    native, ours = timed("native", 3)
+    start = process_time()
+    try:
+        clingo, theirs = timed("clingo", 1)
+    except MemoryError:
+        return f"out of memory after {process_time() - start:.0f}", native, ""
+    agree(rules, ours, theirs)
+    return clingo, native, clingo / native
