@@ -1,11 +1,14 @@
-"""Writing a file so that readers see the old content or the new, never a part."""
+"""Writing a file so that readers see the old content or the new, never a part; and which files a run relied on."""
 
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
+
+_companions: ContextVar[list[Path]] = ContextVar("companions")
 
 
 @contextmanager
@@ -28,3 +31,17 @@ def replacing(path: Path, *, durable: bool = True, mode: int | None = None) -> I
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def note_companion(path: Path) -> None:
+    """For a frontend to name a file that belongs to its input or output, and lies outside it."""
+    _companions.get([]).append(path)
+
+
+@contextmanager
+def noted_companions() -> Iterator[list[Path]]:
+    token = _companions.set([])
+    try:
+        yield _companions.get()
+    finally:
+        _companions.reset(token)

@@ -15,7 +15,7 @@ from irlog.errors import (
     RuleWarning,
     UsageError,
 )
-from irlog.files import replacing
+from irlog.files import note_companion, replacing
 from irlog.graph.attributes import Blob, ValueType
 from irlog.graph.builder import Builder
 from irlog.graph.model import Graph, Origin
@@ -48,6 +48,7 @@ __all__ = [
     "analyze",
     "compare",
     "load",
+    "note_companion",
     "replacing",
     "same_statements",
     "same_value",

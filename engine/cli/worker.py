@@ -10,9 +10,11 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from irlog.cli.job import Console, Job, run_job
+from irlog.files import noted_companions
 from irlog.report.printable import printable
 
 _SERVE = "from irlog.cli.process import prepare; prepare(); from irlog.cli.worker import serve; serve()"
@@ -23,6 +25,7 @@ class Outcome(NamedTuple):
     status: int
     out: str
     err: str
+    companions: tuple[Path, ...] = ()
 
     @staticmethod
     def lost(job: Job, why: str) -> Outcome:
@@ -32,10 +35,11 @@ class Outcome(NamedTuple):
 def in_this_process(job: Job, on_terminal: bool) -> Outcome:
     out, err = io.StringIO(), io.StringIO()
     try:
-        status = run_job(job, Console(out, err, on_terminal), among_others=True)
+        with noted_companions() as companions:
+            status = run_job(job, Console(out, err, on_terminal), among_others=True)
     except Exception as error:  # A fault in irlog or in a library must not cost the other inputs.
         return Outcome.lost(job, f"unexpected {type(error).__name__}: {error}")
-    return Outcome(status, out.getvalue(), err.getvalue())
+    return Outcome(status, out.getvalue(), err.getvalue(), tuple(companions))
 
 
 def in_worker(folder: str, on_terminal: bool, job: Job) -> Outcome:

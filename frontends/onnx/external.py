@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from xxhash import xxh3_128
 
 from irlog.errors import InputError, OutputError
-from irlog.files import replacing
+from irlog.files import note_companion, replacing
 from irlog.frontends.onnx.proto import pb
 from irlog.frontends.onnx.value_types import byte_size
 
@@ -50,6 +50,7 @@ def _data_file(model: Path, location: str, tensor: str) -> memoryview:
         raise InputError(f"the external data of the tensor {tensor!r} lies outside the model's folder: {location!r}")
     if not path.is_file():
         raise InputError(f"the external data of the tensor {tensor!r} is missing: {location!r}")
+    note_companion(path)
     return mapped(path)
 
 
@@ -86,6 +87,7 @@ def move_out(tensors: Sequence[pb.TensorProto], source: ExternalData, model: Pat
     if path.exists() and not reusable:
         path = model.with_name(f"{model.name}.{digest.hexdigest()[:16]}.data")
         reusable = _has_digest(path, end, digest.digest())
+    note_companion(path)
     if not reusable:
         with replacing(path) as stream:
             for tensor, offset in zip(tensors, offsets):

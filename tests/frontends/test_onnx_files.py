@@ -86,6 +86,22 @@ def test_external_data_follows_the_output(external, tmp_path, solver):
     assert run(tmp_path / "out" / "small.onnx", {"x": X}) == expected
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_rerun_sees_that_external_data_changed(external, tmp_path, cli, jobs):
+    def rerun():
+        arguments = "--rules", "simplify", "-o", tmp_path / "out.onnx", "--skip-done", "--jobs", jobs
+        summary = cli(external, *arguments).err
+        assert run(tmp_path / "out.onnx", {"x": X}) == run(external, {"x": X})
+        return "skipped" not in summary
+
+    assert [rerun(), rerun()] == [True, False]
+    (tmp_path / "out.onnx.data").unlink()
+    assert [rerun(), rerun()] == [True, False]
+    data = external.with_name("model.onnx.data")
+    data.write_bytes(bytes(data.stat().st_size))
+    assert [rerun(), rerun()] == [True, False]
+
+
 def test_writing_over_the_input_leaves_its_data_file_alone(external):
     expected, data = run(external, {"x": X}), (external.parent / "model.onnx.data").read_bytes()
     for _ in range(3):
