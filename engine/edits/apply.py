@@ -30,8 +30,9 @@ def _annotated(plan: Plan, graph: Graph) -> Graph:
     rows = [(row[0], *map(plan.terms.decode, row[1:])) for row in plan.rows["annotate_value"].tolist()]
     for value, key, item in sorted(rows, key=lambda row: list(map(order, row))):
         place = cast(int, value), str(value_of(key))
-        if item not in map(term_of, annotations.get(place, ())):
-            annotations[place] = [*annotations.get(place, ()), value_of(item)]
+        recorded, added = annotations.get(place, ()), value_of(item)
+        if term_of(added) not in map(term_of, recorded):  # A term that JSON lacks, such as `hot`, is recorded as text.
+            annotations[place] = [*recorded, added]
     return replace(graph, annotations=annotations)
 
 

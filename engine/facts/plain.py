@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 
 from irlog.facts.terms import FIRST_NODE, LARGEST, Ground, Symbol, text
 from irlog.graph.attributes import Blob
@@ -35,16 +36,16 @@ def term_of(value: object) -> Ground:
 
 def value_of(term: Ground) -> object:
     """The JSON value that has this term, or else the term's text."""
-    match term:
-        case int() | str():
-            return term
-        case Symbol("true" | "false" | "null" as word, (), False) | Symbol("escaped" | "big", (str(word),), False):
-            return json.loads(word)
-        case Symbol("float", (str(number),), False):
-            return float(number)
-        case Symbol("", items, False):
-            return list(map(value_of, items))
-        case Symbol("object", entries, False):
-            return dict(map(value_of, entries))  # type: ignore[arg-type]
-        case _:
-            return text(term)
+    with suppress(ValueError, TypeError):  # Rules can also build look-alikes, such as `float("x")`.
+        match term:
+            case int() | str():
+                return term
+            case Symbol("true" | "false" | "null" as word, (), False) | Symbol("escaped" | "big", (str(word),), False):
+                return json.loads(word)
+            case Symbol("float", (str(number),), False):
+                return float(number)
+            case Symbol("", items, False):
+                return list(map(value_of, items))
+            case Symbol("object", entries, False):
+                return dict(map(value_of, entries))  # type: ignore[arg-type]
+    return text(term)

@@ -131,3 +131,18 @@ def test_a_pass_that_never_settles_is_an_error(write, solver):
     rules = write("swap.lp", "rewire(Op, 1 - Index, Value) :- operand(Op, Index, Value).")
     with pytest.raises(irlog.PlanError, match="never settles"):
         irlog.analyze(graph(op("a", "add", "x y")), rules, solver)
+
+
+@pytest.mark.parametrize(
+    ("item", "recorded"),
+    [
+        ("hot", "hot"),
+        ("cost(3)", "cost(3)"),
+        ('(1,"a",true)', [1, "a", True]),
+        ('float("1.50")', 1.5),
+        ('float("x")', 'float("x")'),
+        ("object(1)", "object(1)"),
+    ],
+)
+def test_any_term_is_annotated_once(item, recorded, edit):
+    assert edit(f'annotate_value(value:a, "k", {item})')["annotations"] == {"a": {"k": [recorded]}}
