@@ -6,7 +6,7 @@ import operator
 import pytest
 import torch
 from support.fx_behaviour import behaviour, calls, exported
-from torch import fx, nn
+from torch import _higher_order_ops, fx, nn
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn import functional
 
@@ -381,3 +381,38 @@ def test_sizes_that_depend_on_data_keep_their_symbols(solver):
 def test_element_types(dtype, solver):
     program = exported(lambda x: x.to(dtype).clone().to(torch.complex64) + x.to(dtype).clone().to(torch.complex64), X)
     assert simplified(program, solver).count("clone") == 1
+
+
+def twice(x):
+    x.tan()
+    return x.sin() + x.sin()
+
+
+LOOPS = {
+    "map_impl": lambda body, x: _higher_order_ops.map(body, x),
+    "scan": lambda body, x: _higher_order_ops.scan(lambda carry, row: (carry + body(row), carry * 2), x[0] * 1, x)[1],
+    "while_loop": lambda body, x: _higher_order_ops.while_loop(
+        lambda step, _: step < 3, lambda step, x: (step + 1, body(x)), (torch.tensor(0), x)
+    )[1],
+}
+
+
+@pytest.mark.parametrize("loop", LOOPS)
+def test_the_bodies_of_loops_are_simplified(loop, solver):
+    """Equal loops merge and unread ones go, except for a `while_loop`, which may not end."""
+
+    def function(x):
+        LOOPS[loop](twice, x + 1)
+        return LOOPS[loop](twice, x) * LOOPS[loop](twice, x)
+
+    left, kept = simplified(exported(function, X), solver), 3 if loop == "while_loop" else 1
+    assert (left.count(loop), left.count("sin"), left.count("tan")) == (kept, kept, 0)
+
+
+@pytest.mark.parametrize("loop", LOOPS)
+def test_a_draw_inside_a_loop_counts(loop, solver):
+    def function(x):
+        draws = [LOOPS[loop](lambda x: torch.rand_like(x), x) for _ in range(3)]
+        return draws[1] - draws[2]
+
+    assert simplified(exported(function, X), solver).count(loop) == 3
