@@ -86,7 +86,10 @@ def analyze(
         ]
         kinds = first.graph.outline.kinds if first.graph else []
         for finding in lint.check(tuple(programs), options.show) + lint.miscased_kinds(programs, kinds):
-            warn(str(finding)) if warn else warnings.warn(str(finding), RuleWarning, stacklevel=3)
+            if warn:
+                warn(str(finding))
+            else:
+                warnings.warn(str(finding), RuleWarning, stacklevel=3)
     passes = []
     for program in programs:
         clock.task = program.name

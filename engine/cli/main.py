@@ -26,9 +26,10 @@ def _dispatch(arguments: Namespace, console: Console) -> int:
     if arguments.list is not None or arguments.copy:
         from irlog.cli.catalogue import copy_out, print_catalogue
 
-        copy_out(arguments.copy, arguments.output, console) if arguments.copy else print_catalogue(
-            arguments.list, console
-        )
+        if arguments.copy:
+            copy_out(arguments.copy, arguments.output, console)
+        else:
+            print_catalogue(arguments.list, console)
         return 0
     if not arguments.inputs:
         raise UsageError("name an input; see --help")

@@ -38,10 +38,15 @@ def watch(job: Job, console: Console) -> int:
         console.out.flush()
         print(f"-- {monotonic() - start:.2f} s; watching the rules; Ctrl-C stops", file=console.err, flush=True)
         gc.collect(1)
-        while (now := _contents(files)) == seen:
-            sleep(_POLL)
-        while sleep(_POLL) or now != (now := _contents(files)):  # type: ignore[func-returns-value]
-            pass  # An editor may empty a file before it writes it.
+        _wait_for_a_save(seen)
+
+
+def _wait_for_a_save(seen: dict[Path, bytes | None]) -> None:
+    """An editor may empty a file before it writes it, so the change must last."""
+    before = now = seen
+    while now == seen or now != before:
+        sleep(_POLL)
+        before, now = now, _contents(seen)
 
 
 def _contents(files: Iterable[Path]) -> dict[Path, bytes | None]:

@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 Attributes: TypeAlias = Mapping[str, object]
 
 EFFECTS = ("none", "read", "write")
@@ -27,6 +29,11 @@ class Blob(ABC):
     @abstractmethod
     def items(self) -> Sequence[object]:
         """The elements if they are few and plain, else nothing."""
+
+
+def single_precision(number: float) -> float:
+    """The shortest decimal for a 32-bit float, so that 0.1 reads as it was written."""
+    return float(str(np.float32(number)))
 
 
 def fingerprint(value: object) -> Hashable:

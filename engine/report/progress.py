@@ -36,7 +36,8 @@ def progress(label: str, clock: Clock, enabled: bool = True) -> Iterator[None]:
 
     def watch() -> None:
         if enabled and not done.wait(DELAY):
-            on_terminal() if sys.stderr.isatty() else in_log()
+            show = on_terminal if sys.stderr.isatty() else in_log
+            show()
 
     thread = threading.Thread(target=watch, daemon=True)
     thread.start()

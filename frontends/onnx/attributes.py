@@ -11,7 +11,7 @@ from xxhash import xxh3_64_intdigest
 from irlog.frontends.onnx.external import ExternalData, tensors_in
 from irlog.frontends.onnx.proto import pb
 from irlog.frontends.onnx.value_types import tensor_type
-from irlog.graph.attributes import Blob, ValueType
+from irlog.graph.attributes import Blob, ValueType, single_precision
 
 _Attribute, _Tensor = pb.AttributeProto, pb.TensorProto
 _FEW = 64
@@ -48,7 +48,7 @@ class Tensor(Blob):
         if not raw or len(content) % dtype.itemsize:
             return ()
         items = np.frombuffer(content, dtype).tolist()
-        return list(map(_single, items) if self._proto.data_type == _Tensor.FLOAT else items)
+        return list(map(single_precision, items) if self._proto.data_type == _Tensor.FLOAT else items)
 
     def __hash__(self) -> int:
         """A tensor that no other matches in type and shape is never read."""
@@ -106,9 +106,9 @@ class Attributes:
             case _Attribute.INTS:
                 return tuple(attribute.ints)
             case _Attribute.FLOAT if not isnan(attribute.f):
-                return _single(attribute.f)
+                return single_precision(attribute.f)
             case _Attribute.FLOATS if not any(map(isnan, attribute.floats)):
-                return tuple(map(_single, attribute.floats))
+                return tuple(map(single_precision, attribute.floats))
             case _Attribute.STRING:
                 return _text(attribute.s)
             case _Attribute.STRINGS:
@@ -116,11 +116,6 @@ class Attributes:
             case _:
                 self.check_data(attribute)
                 return attribute.SerializeToString()
-
-
-def _single(number: float) -> float:
-    """The shortest decimal for a 32-bit float, so that 0.1 reads as it was written."""
-    return float(str(np.float32(number)))
 
 
 def _text(string: bytes) -> str:

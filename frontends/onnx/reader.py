@@ -146,10 +146,8 @@ class _Reader:
             plain = standard and not proto.overload and proto.op_type != INITIALIZER and "::" not in proto.op_type
             return proto.op_type if plain else qualified, None
         if standard or proto.domain.startswith("ai.onnx.") or node.regions:
-            return (
-                f"{qualified}()",
-                None,
-            )  # A runtime may run either the function or its own op, or the given graph.
+            # A runtime may run either the function or its own op, or the given graph.
+            return f"{qualified}()", None
         return qualified, qualified
 
 

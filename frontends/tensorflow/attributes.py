@@ -8,7 +8,7 @@ import numpy as np
 
 from irlog.frontends.tensorflow.messages import ENUMS
 from irlog.frontends.tensorflow.proto import Proto, message, unknown_fields
-from irlog.graph.attributes import Attributes, Blob, ValueType
+from irlog.graph.attributes import Attributes, Blob, ValueType, single_precision
 
 CLUSTER, COLOCATION = "_irlog_cluster", "_class"
 NamedAttr = message("NamedAttr")
@@ -56,7 +56,7 @@ class Tensor(Blob):
         if not isinstance(self.content, bytes):
             return ()
         items = np.frombuffer(self.content, _LISTED[self.form.name][0]).tolist()
-        return list(map(_single, items) if self.form.name == "DT_FLOAT" else items)
+        return list(map(single_precision, items) if self.form.name == "DT_FLOAT" else items)
 
 
 class AttributeReader:
@@ -122,7 +122,7 @@ def _item(kind: str, item: Proto) -> object:
         case "s":
             return item.decode(errors="surrogateescape")
         case "f" if not isnan(item):  # A NaN may lose bits on its way through Python.
-            return _single(item)
+            return single_precision(item)
         case "type":
             return _DTYPES.get(item, item)
         case "shape" if not unknown_fields(item):
@@ -148,8 +148,3 @@ def _tensor(proto: Proto, encoded: _Encoded) -> Tensor:
         if not raw and len(items) <= count and not any(map(isnan, items)):
             return Tensor(form, np.array(items + (items[-1:] or [0]) * (count - len(items)), dtype).tobytes())
     return Tensor(form, encoded)
-
-
-def _single(number: float) -> float:
-    """The shortest decimal for a 32-bit float, so that 0.1 reads as it was written."""
-    return float(str(np.float32(number)))
