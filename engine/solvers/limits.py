@@ -5,14 +5,14 @@ which grows with the input.
 """
 
 import threading
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from math import inf
 from typing import TypeVar
 
 from irlog.errors import LimitError
 from irlog.facts.tables import Predicate
-from irlog.program.syntax import Aggregate, Atom, Comparison, Constant, Location, Rule, Variable, terms
+from irlog.program.syntax import Atom, Compound, Location, Rule, Term, Variable, variables
 
 _T = TypeVar("_T")
 _TICK = 0.05
@@ -30,14 +30,22 @@ class Limits:
 
 
 def can_run_away(rule: Rule, stratum: Collection[Predicate]) -> bool:
+    """Whether the rule is recursive, and its head can hold a term that no atom has yet."""
     if not rule.head or not any(isinstance(each, Atom) and each.predicate in stratum for each in rule.body):
         return False
-    sides = [
-        side for each in rule.body if isinstance(each, Comparison) and each.operator == "=" for side in terms(each)
-    ]
-    arguments = [term for each in (rule.head, *rule.body) if isinstance(each, Atom) for term in each.arguments]
-    computes = any(not isinstance(term, Variable | Constant) for term in sides + arguments)
-    return computes or any(isinstance(each, Aggregate) for each in rule.body)
+    copied = {name for each in rule.body if isinstance(each, Atom) for name in _matched(each.arguments)}
+    return any(
+        term.name not in copied if isinstance(term, Variable) else variables([term]) for term in rule.head.arguments
+    )
+
+
+def _matched(patterns: Iterable[Term]) -> Iterator[str]:
+    """The variables that can only be parts of terms that exist already."""
+    for term in patterns:
+        if isinstance(term, Variable):
+            yield term.name
+        elif isinstance(term, Compound):
+            yield from _matched(term.arguments)
 
 
 def runaway(growing: Iterable[Predicate], location: Location, how_far: str) -> LimitError:

@@ -29,11 +29,23 @@ def test_a_rule_that_never_ends_is_stopped_by_default(write, run, solver):
 
 
 @pytest.mark.parametrize(
-    "rule", ["n(f(X)) :- n(X).", "n(X+Y+1) :- n(X), n(Y).", "n(Y) :- m(X), Y = X+1. m(X) :- n(X).", "n(X) :- n(X-1)."]
+    "rule",
+    [
+        "n(Y) :- n(X), Y = #sum { X; 1,a }.",
+        "n(f(X)) :- n(X).",
+        "n(X+Y+1) :- n(X), n(Y).",
+        "n(Y) :- m(X), Y = X+1. m(X) :- n(X).",
+        "n(X) :- n(X-1).",
+    ],
 )
 def test_other_ways_of_never_ending(rule, write, solver):
     with pytest.raises(irlog.LimitError, match="/1 was still growing"):
         irlog.analyze(graph(), write("r.lp", f"n(0). {rule}"), solver, patience=0.03)
+
+
+def test_a_recursion_that_only_copies_terms_has_no_limit(write, solver):
+    rules = "n(1..60). r(X,X) :- n(X). r(X,Y) :- r(X,Y-1), n(Y), #count { Z : n(Z), Z < Y } > 0. #show r/2."
+    assert len(irlog.analyze(graph(), write("r.lp", rules), solver, patience=1e-5).relations["r"]) == 60 * 61 // 2
 
 
 def test_a_choice_that_never_ends(write):
