@@ -10,6 +10,8 @@ import numpy as np
 Attributes: TypeAlias = Mapping[str, object]
 
 EFFECTS = ("none", "read", "write")
+NAMED_OUTSIDE: Attributes = {"dont_touch": "named_outside"}
+"""For an op that another part of its file refers to by name. `common/anchoring.lp` keeps all plans from removing it."""
 
 
 class ValueType(NamedTuple):

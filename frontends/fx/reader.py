@@ -14,7 +14,7 @@ from irlog.frontends.fx.archive import Archive
 from irlog.frontends.fx.bodies import Body, Program
 from irlog.frontends.fx.calls import describe, example
 from irlog.frontends.fx.writer import FxOrigin
-from irlog.graph.attributes import ValueType
+from irlog.graph.attributes import NAMED_OUTSIDE, ValueType
 from irlog.graph.builder import Builder
 from irlog.graph.model import Graph
 
@@ -53,7 +53,7 @@ class _Reader:
             except AttributeError as error:
                 raise InputError(f"the node {name} refers to something that is missing: {error}") from None
             if name in self._pinned:
-                call.attrs["dont_touch"] = True
+                call.attrs.update(NAMED_OUTSIDE)
             if self._preserved:  # `torch.export.unflatten` lets no new value pass into or out of these modules.
                 stack = node.meta.get("nn_module_stack", {})
                 call.attrs["fx.inside"] = [key for key, (path, _) in stack.items() if path in self._preserved]

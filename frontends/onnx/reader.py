@@ -16,7 +16,7 @@ from irlog.frontends.onnx.proto import pb
 from irlog.frontends.onnx.scopes import GRAPH_TYPES, Node, Scope, initializer_name
 from irlog.frontends.onnx.value_types import tensor_type, value_type
 from irlog.frontends.onnx.writer import OnnxOrigin
-from irlog.graph.attributes import ValueType
+from irlog.graph.attributes import NAMED_OUTSIDE, ValueType
 from irlog.graph.builder import Builder
 from irlog.graph.model import Graph
 from irlog.graph.names import UniqueNames
@@ -98,8 +98,7 @@ class _Reader:
                 self._attributes.check_data(initializer)
                 attrs = {"sparse_value": initializer.SerializeToString()}
             if name not in inputs:
-                if self._pin_all or name in self._pinned:
-                    attrs["dont_touch"] = True
+                self._pin(attrs, [name])
                 scope.initializer_ops[name] = next(self._ops)
                 op = self._op_names.claim_spare(name, place)
                 self._builder.op(op, INITIALIZER, (), [scope.values[name]], attrs, counted=False)
@@ -121,8 +120,8 @@ class _Reader:
                 attrs[attribute.name] = self._attributes.value(attribute)
             if attribute.ref_attr_name:
                 attrs["refers_to_attribute"] = True
-        if self._pin_all or (self._pinned and not self._pinned.isdisjoint(node.outputs)):
-            attrs["dont_touch"] = True
+        if self._pin_all or self._pinned:
+            self._pin(attrs, node.outputs)
         try:
             operands = [visible[each] for each in node.inputs]
         except KeyError as error:
@@ -136,6 +135,10 @@ class _Reader:
                 yields = _resolve(region.outputs, inside, f"the outputs of {block} include")
                 self._builder.block(block, arguments=[region.values[each] for each in region.inputs], yields=yields)
                 self._add_contents(region, block, inside)
+
+    def _pin(self, attrs: dict[str, object], defined: list[str]) -> None:
+        if self._pin_all or not self._pinned.isdisjoint(defined):
+            attrs.update(NAMED_OUTSIDE)
 
     def _kind(self, node: Node) -> tuple[str, str | None]:
         """The node's kind, and the local function that it surely runs."""

@@ -83,7 +83,13 @@ class _Editor:
         """A tensor is named after its node, so the node takes the name of the one that it stands in for."""
         first = self._first
         former = int(first.producer[self._graph.results[op][0]])
-        if first.results.lengths[[op, former]].max() > 1 or "dont_touch" in first.outline.op_attrs.get(op, ()):
+        plain = all(
+            first.results.lengths[each] == 1
+            and not self._values[first.results[each][0]].startswith("^")
+            and not unit.body.kinds[unit.order[each - unit.first_op]].startswith("Placeholder")
+            for each in (op, former)
+        )
+        if not plain or "dont_touch" in first.outline.op_attrs.get(op, ()):
             raise OutputError(f"the node {unit.body.names[node]!r} cannot take over the name of an output")
         return unit.body.names[unit.order[former - unit.first_op]]
 

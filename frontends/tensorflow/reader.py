@@ -14,7 +14,7 @@ from irlog.frontends.tensorflow.colocation import Link, links_of, placing_nodes
 from irlog.frontends.tensorflow.ordering import running_order
 from irlog.frontends.tensorflow.ports import OUTPUTS
 from irlog.frontends.tensorflow.proto import Proto
-from irlog.graph.attributes import ValueType
+from irlog.graph.attributes import NAMED_OUTSIDE, Attributes, ValueType
 from irlog.graph.builder import Builder
 from irlog.graph.model import Graph
 from irlog.graph.names import UniqueNames
@@ -125,7 +125,8 @@ class _Reader:
         if isinstance(body, FunctionBody):
             outcasts = [values[node][index] for node, index in body.returns.values()]
         links = links_of(body)
-        held = {body.index[name] for name in pinned if name in body.index} | placing_nodes(body, links)
+        held: dict[int, Attributes] = {node: {"dont_touch": True} for node in placing_nodes(body, links)}
+        held |= {body.index[name]: NAMED_OUTSIDE for name in pinned if name in body.index}
         order, add = running_order(body), self.builder.op
         with self.builder.function(function, [*incasts], outcasts):
             for node in order:
@@ -135,7 +136,7 @@ class _Reader:
                     kind,
                     [values[source][index] for source, index in body.reads[node]],
                     results[node],
-                    {**attrs, "dont_touch": True} if node in held else attrs,
+                    {**attrs, **held[node]} if node in held else attrs,
                     after=[ops[earlier] for earlier in body.waits[node]] if node in body.waits else (),
                     callee=callees.get(_function_name(attrs.get("f")) if kind in _CALLS else kind),
                 )

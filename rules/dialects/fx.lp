@@ -1,6 +1,7 @@
 % torch.fx. A kind is "aten.add.Tensor", "torch.add", "operator.add", "Tensor.add", "torch.nn.ReLU" or "get_attr".
 % The attributes that start with "fx." report the op's schema. The tables at the end fill in what schemas leave out.
 
+#include "common/anchoring.lp".
 #include "common/numbering.lp".
 
 tagged(Op, Tag) :- attr_item(Op, "fx.tags", _, Tag).

@@ -1,6 +1,8 @@
 % ONNX. A standard op's kind is its type; any other has its domain in front, as in "com.example::Gelu".
 % An initializer is an op of kind "Initializer", unless it is the default of an input.
 
+#include "common/anchoring.lp".
+
 identity_op(Op) :- kind(Op, "Identity").
 
 pure(Op)        :- kind(Op, "Initializer").

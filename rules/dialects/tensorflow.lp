@@ -1,6 +1,8 @@
 % TensorFlow. An op's kind is its node's `op`, its `after` edges are the control inputs, and its device is the
 % attribute "device". TensorFlow's own `is_stateful` misses many writers, so an op that is not listed here is kept.
 
+#include "common/anchoring.lp".
+
 control_input(Op, Earlier) :- op_after(Op, Earlier).
 runs_by_dataflow(Block)    :- block_function(Block, _).
 keeps_names(Op)            :- op(Op).
@@ -11,6 +13,7 @@ constant_op(Op) :- kind(Op, ("Const"; "HostConst")).
 placeholder(Op)     :- kind(Op, ("Placeholder"; "PlaceholderV2"; "PlaceholderWithDefault")).
 pure(Op)            :- placeholder(Op).
 dont_touch(Op)      :- placeholder(Op).
+named_outside(Op)   :- placeholder(Op).
 never_clustered(Op) :- placeholder(Op).
 dont_touch(Op)      :- attr(Op, "_grappler_do_not_remove", _).
 

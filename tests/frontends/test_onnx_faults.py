@@ -181,7 +181,7 @@ def test_nodes_out_of_order_are_resolved_by_name(solver):
     assert nodes(simplified(source, solver).graph) == ["b=Relu(x)", "r=If(c)", "y=Add(b,r)"]
 
 
-def test_values_that_metadata_names_stay(solver):
+def test_values_that_metadata_names_stay(solver, write):
     source = model(
         f"g ({T} x) => ({T} y) <float s = {{1}}, float t = {{1}}, float w = {{1}}> {{ a = Relu(x) b = Relu(x) y = Sum(a, b, s, w) }}"
     )
@@ -190,3 +190,5 @@ def test_values_that_metadata_names_stay(solver):
     )
     source.training_info.add().update_binding.add(key="w", value="next")
     assert unchanged(source, solver)
+    with pytest.raises(irlog.GraphFaultError, match=r'named_outside_the_graph\("t"\)'):
+        irlog.analyze(source, write("unread.lp", 'delete(Op) :- op_name(Op, "t").'), solver)

@@ -153,6 +153,21 @@ def test_a_with_file_can_drop_the_stateful_ops_that_no_output_needs(write, solve
     assert [node.name for node in output.node] == ["x", "p", "a", "b", "y"]
 
 
+@pytest.mark.parametrize("edit", ["delete(X)", "merge(X, P)"])
+def test_no_plan_removes_a_placeholder(edit, solver, write):
+    rules = write("edit.lp", f'{edit} :- op_name(X, "x"), op_name(P, "p"), X != P.')
+    source = graph_def("x Placeholder\np Placeholder\ny Neg x")
+    with pytest.raises(irlog.GraphFaultError, match=r'named_outside_the_graph\("x"\)'):
+        irlog.analyze(source, rules, solver)
+
+
+@pytest.mark.parametrize("heir", ["Placeholder", "PlaceholderWithDefault x", "NoOp"])
+def test_an_outputs_name_moves_only_to_a_plain_tensor(heir, write):
+    rules = write("edit.lp", 'merge(Y, P) :- op_name(Y, "y"), op_name(P, "p").')
+    with pytest.raises(OutputError, match="cannot take over the name"):
+        _ = irlog.analyze(graph_def(f"x Placeholder\np {heir}\ny Neg x"), rules, outputs="y").output
+
+
 def test_placeholders_are_incasts_with_types():
     shape = attr("shape", "shape { dim { size: -1 } dim { size: 3 } }")
     source = graph_def(f"x Placeholder | {attr('dtype', 'type: DT_FLOAT')} {shape}\ny Neg x")

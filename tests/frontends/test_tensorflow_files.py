@@ -163,6 +163,8 @@ def test_nodes_that_a_saved_model_names_stay(more, write, cli):
     model = write("model/saved_model.pb", saved_model(more=more).SerializeToString()).parent
     cli(model, "--rules", "simplify", "-o", model)
     assert "b Mul k x" in nodes_in(model) and "unread Neg x" not in nodes_in(model)
+    assert cli(model, "--rules", write("all.lp", 'delete(Op) :- op_name(Op, "b").'), "-o", model).status == 1
+    assert "b Mul k x" in nodes_in(model)
 
 
 def test_a_constant_that_a_signature_feeds_is_no_constant(write, solver):
