@@ -1,7 +1,7 @@
-"""Every pass on every frontend but fx, as one random DAG grows."""
+"""Every pass on every frontend, as one random DAG grows."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -19,25 +19,52 @@ def run(work: Path, ops: int) -> None:
     sizes = [size for size in (100, ops // 100, ops // 10, ops) if size >= 100]
     for suffix, write in _WRITERS.items():
         runs, passes = [], []
-        for size in sizes[: 3 if suffix == "mlir" else None]:  # xDSL needs minutes for a million ops.
+        for size in sizes:
             path = work / f"dag_{size}.{suffix}"
             if not path.exists():
                 write(_statements(size), path)
             options = "--rules", "simplify", "--format", "json", "-o", work / f"out.{suffix}"
             runs.append(process(ANALYZE, path, *options, times=1 if size > 50_000 else 2))
-            passes.append(_every_pass(path))
-        blank = [""] * (len(sizes) - len(runs))
-        commands.append((suffix, *(each.seconds for each in runs), *blank, *(each.megabytes for each in runs[-2:])))
-        growth = max(passes[-1], key=lambda rules: passes[-1][rules] / max(passes[-2][rules], 0.05))
-        worst = f"`{growth}`: {passes[-2][growth]:.2f} s to {passes[-1][growth]:.2f} s"
-        calls.append((suffix, *(sum(each.values()) for each in passes), *blank, worst))
+            passes.append(_every_pass(irlog.load(path)))
+        commands.append((suffix, *(each.seconds for each in runs), *(each.megabytes for each in runs[-2:])))
+        calls.append((suffix, *_summary(passes)))
+    ends, passes = zip(*map(_on_fx, sizes))
+    calls.append(("fx", *_summary(passes)))
     headers = [f"{size:,} ops (s)" for size in sizes]
     table("`simplify` with `-o`, whole process", ["Frontend", *headers, "Next largest (MB)", "Largest (MB)"], commands)
     table("All nine passes through the API, once loaded", ["Frontend", *headers, "Steepest last step"], calls)
+    steps = ["`irlog.load`", "`result.output`, after `simplify`"]
+    table("A `GraphModule` in and out", ["Step", *headers], list(zip(steps, *ends)))
 
 
-def _every_pass(path: Path) -> dict[str, float]:
-    graph = irlog.load(path)
+def _summary(passes: Sequence[dict[str, float]]) -> list[object]:
+    *_, smaller, larger = passes
+    steepest = max(larger, key=lambda rules: larger[rules] / max(smaller[rules], 0.05))
+    return [
+        *(sum(each.values()) for each in passes),
+        f"`{steepest}`: {smaller[steepest]:.2f} s to {larger[steepest]:.2f} s",
+    ]
+
+
+def _on_fx(size: int) -> tuple[tuple[float, float], dict[str, float]]:
+    """In memory, since torch takes milliseconds for each node to export a program, and to load one."""
+    import torch
+
+    aten, native = torch.ops.aten, torch.fx.Graph()
+    targets = {"neg": aten.neg.default, "identity": aten.alias.default}
+    nodes = {"x": native.placeholder("x")}
+    for name, kind, operands in _statements(size):
+        target = targets.get(kind) or getattr(aten, kind).Tensor
+        nodes[name] = native.create_node("call_function", target, tuple(map(nodes.get, operands)), name=name)
+    native.output(nodes[name])
+    times = 1 if size > 50_000 else 2
+    reading, graph = best(partial(irlog.load, torch.fx.GraphModule(torch.nn.Module(), native)), times)
+    simplified = irlog.analyze(graph, "simplify").graph
+    writing, _ = best(partial(graph.origin.rewrite, simplified), times)
+    return (reading, writing), _every_pass(graph)
+
+
+def _every_pass(graph: irlog.Graph) -> dict[str, float]:
     times = 1 if graph.op_count > 50_000 else 2
     return {rules: best(partial(irlog.analyze, graph, rules), times)[0] for rules in library.passes()}
 
