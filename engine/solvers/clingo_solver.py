@@ -94,6 +94,8 @@ class ClingoSolver:
 
     def _located(self, message: str) -> str:
         """Each statement went to clingo on a line of its own."""
+        if "Integer overflow" in message:
+            return f"{self._program.name}: a sum adds up to more than clingo's 32-bit integers hold"
         found = re.match(r"<block>:(\d+):\S* error: (.*)", message)
         return f"{self._program.statements[int(found[1]) - 1].location}: {found[2]}" if found else message
 

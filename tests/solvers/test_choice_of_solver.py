@@ -92,3 +92,9 @@ def test_deep_terms_below_a_search(write):
 )
 def test_auto_expects_more_rows_from_joins_and_counting(rules, expected, write):
     assert irlog.analyze(graph(), write("r.lp", rules)).passes[0].solver == expected
+
+
+def test_a_sum_that_clingo_cannot_hold_is_named(write):
+    rules = write("r.lp", "{ n(2000000000; 2000000001; 2000000002) }. r :- #sum { X : n(X) } > 2100000000.")
+    with pytest.raises(irlog.RuleError, match=r"r\.lp: a sum adds up to more than"):
+        irlog.analyze(graph(), rules)
