@@ -76,6 +76,10 @@ class Relation(_Record):
     def rows(self) -> Column:
         return self._array[: self.fields[COUNT]]
 
+    @property
+    def growing(self) -> bool:
+        return bool(self._origins)
+
     def may_receive(self, origins: Iterable[Origin]) -> None:
         """Announce rows that code will add. All of them must be announced before that code runs."""
         for column, origin in enumerate(origins):
@@ -115,7 +119,7 @@ class Relation(_Record):
         if rows >= min(self.limit, MAX_ROWS):
             raise OverflowError
         # Pages that are never written cost nothing, and copying costs both time and memory.
-        capacity = max(_LEAST_ROWS, *(each * (4 if each < 2**23 else 2) for each in (rows, self.expected)))
+        capacity = max(_LEAST_ROWS, 2 * self.expected, rows * (4 if rows < 2**22 else 2))
         array = np.empty((int(min(capacity, self.limit, MAX_ROWS)), self.arity), dtype=np.int32)
         array[: self.fields[COUNT]] = self.rows
         self._hold(array)
@@ -139,16 +143,15 @@ class Index(_Record):
         expected = self._relation.expected  # Most relations stay far below that, so the first table is smaller.
         wanted = max(rows * _growth(rows), expected) if self._arrays else max(rows + 1, expected // 8, _LEAST_ROWS)
         size = min(2 * 2 ** wanted.bit_length(), 2**31)
-        room, spread = size // 2 - 1, _SPREAD
+        mask, room = size - 1, size // 2 - 1
         places, box = self._box(max(size, min(16 * size, _CACHED)) if self._chained else size * _BITS_FOR_A_SLOT)
-        if not places:
-            spread = self._spread(size) if len(self._columns) > 1 else spread
-        elif self._chained:
-            size = places + 1  # The last place stays empty, for the keys that are outside the box.
-        else:
+        hashing = mask, mask.bit_length(), self._spread(size) if len(self._columns) > 1 and not places else _SPREAD
+        if self._chained:
+            size = places + 1 if places else size  # The last place stays empty, for keys that are outside the box.
+            room = room if self._relation.growing else rows + 1
+        elif places:
             size, room = places // 32 + 1, MAX_ROWS + 1
         self._arrays = slots, chain = [np.zeros(size, np.int32), np.zeros(room * self._chained, np.int32)]
-        hashing = size - 1, size.bit_length() - 1, spread
         self.fields[SLOTS : BOX + len(box)] = [_address(slots), _address(chain), *hashing, 0, room, places, *box]
 
     def _box(self, most: int) -> tuple[int, list[int]]:
@@ -171,7 +174,7 @@ class Index(_Record):
 
 
 def _growth(rows: int) -> int:
-    return 4 if rows < 2**18 else 2
+    return 4 if rows < 2**16 else 2
 
 
 class Database:

@@ -14,6 +14,7 @@ from irlog.solvers.native.storage import (
     COUNT,
     FILLED,
     GROW,
+    MASK,
     RELATION,
     ROOM,
     VISIBLE,
@@ -45,7 +46,8 @@ def prefetch(shape: Shape) -> Function:
         addresses = [layout.first_slot(code, index, shape, keys[:width])]
         if shape.chained:
             content = code.widen(code.cell(layout.first_slot(code, index, shape, keys[width:]), 0))
-            number = code.let(f"sub i64 {code.let(f'and i64 {content}, {code.get(index, ROOM)}')}, 1")
+            entry = code.let(f"and i64 {content}, {code.let(f'lshr i64 {code.get(index, MASK)}, 1')}")
+            number = code.let(f"sub i64 {entry}, 1")
             addresses.append(row_at(code, code.get(index, RELATION, "ptr"), shape.arity, number))
             addresses.append(code.at("i32", code.get(index, CHAIN, "ptr"), number))
         for address in addresses:
