@@ -17,7 +17,7 @@ import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from benchmarks.measure import ANALYZE, Run, agree, best, plot, process, table
-from benchmarks.workloads import PROGRAMS, Workload, workloads
+from benchmarks.workloads import PROGRAMS, Workload, scattered, workloads
 from irlog.api import open_source
 from irlog.clock import Clock
 from irlog.graph.columns import Column, distinct_rows
@@ -69,6 +69,11 @@ def run(work: Path, ops: int) -> None:
         ["Rules", "Input", "Soufflé (s)", "DuckDB (s)", "irlog (s)", "Times Soufflé"],
         [*evaluating, mean],
     )
+    table(
+        "The same, with scattered ids",
+        ["Rules", "Input", "Soufflé (s)", "irlog (s)", "Times Soufflé"],
+        _on_scattered(work, ops),
+    )
     mean_of_large = ("geometric mean", "the first three", "", "", geometric_mean(row[4] for row in whole[:3]), "", "")
     headers = ["Rules", "Input", "Soufflé (s)", "irlog (s)", "Times faster", "Soufflé (MB)", "irlog (MB)"]
     table("Whole processes, from `.facts` files", headers, [*whole, mean_of_large])
@@ -76,6 +81,18 @@ def run(work: Path, ops: int) -> None:
     table("pyDatalog, on small inputs", ["Rules", "Input", "pyDatalog (s)", "irlog (s)"], _pydatalog(work))
     bars = {f"{row[0]}, {row[1]}": (row[-1], other[4]) for row, other in zip(evaluating, whole)}
     plot(work / "souffle.png", "Times faster than compiled Soufflé", bars, ["evaluating", "whole process"])
+
+
+def _on_scattered(work: Path, ops: int) -> list[tuple[object, ...]]:
+    """The programs that neither order ids nor count with them."""
+    found: list[tuple[object, ...]] = []
+    for each in workloads(work, ops):
+        if each.program not in ("numbering", "loops") and each.input != "SQLite":
+            folder = scattered(each).folder(work)
+            ours, rows = evaluated(PROGRAMS / f"{each.program}.lp", folder)
+            theirs = _souffle(each, folder, work, rows).evaluation
+            found.append((each.program, each.input, theirs, ours, theirs / ours))
+    return found
 
 
 def evaluated(rules: Path, folder: Path, times: int = 5) -> tuple[float, Column]:

@@ -40,6 +40,15 @@ class Workload(NamedTuple):
         return folder
 
 
+def scattered(workload: Workload) -> Workload:
+    """The same input with its ids renamed across 30 bits, which leaves every index to hashing."""
+
+    def make() -> Relations:
+        return {name: rows.astype(np.int64) * 506_832_829 % 2**30 for name, rows in workload.make().items()}
+
+    return Workload(workload.program, f"{workload.input}, scattered", make)
+
+
 def workloads(work: Path, ops: int) -> list[Workload]:
     @cache
     def sqlite() -> Relations:

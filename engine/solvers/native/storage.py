@@ -165,12 +165,20 @@ class Index(_Record):
 
     def _spread(self, size: int) -> int:
         rows = self._relation.rows
-        leads = rows[:: 1 + len(rows) // 1000, self._columns[0]]
+        sample = rows[:: 1 + len(rows) // 1000, self._columns[0]]
         if (extent := self._relation.extent(self._columns[0])) is None:
             return _SPREAD
-        span = int(leads.max()) - int(leads.min()) + 1 if len(rows) > max(self._relation.expected, 100) else len(extent)
+        leads = len(extent) if len(rows) <= max(self._relation.expected, 100) else _variety(sample)
         # Leads that run past the end of the table wrap round, so too wide a spread costs less than too narrow a one.
-        return max(size // span, 2)
+        return max(size // leads, 2)
+
+
+def _variety(sample: Column) -> int:
+    """About how many values a column has. Where enough repeat, this is Chao's estimate, which hubs do not sway."""
+    cells, counts = np.unique(sample, return_counts=True)
+    once, twice = np.count_nonzero(counts == 1), np.count_nonzero(counts == 2)
+    span = int(cells[-1]) - int(cells[0]) + 1
+    return min(span, len(cells) + int(once * once // (2 * twice + 1))) if twice > 4 or not once else span
 
 
 def _growth(rows: int) -> int:
