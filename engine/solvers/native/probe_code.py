@@ -23,8 +23,8 @@ _GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 class Shape(NamedTuple):
     arity: int
     columns: tuple[int, ...]
-    summed: bool = False
-    """A key leads with its first column, or else with the sum of the others."""
+    of_nodes: bool = False
+    """A key leads with its first column. That of a term's node leads with its newer argument, and is always hashed."""
 
     @property
     def chained(self) -> bool:
@@ -47,7 +47,7 @@ class Layout(NamedTuple):
 
 def layouts(code: Assembler, index: str, shape: Shape) -> Iterator[Layout]:
     """Branch on the index's layout, for the caller to write each branch. So one code serves all inputs."""
-    if not shape.summed:
+    if not shape.of_nodes:
         hashed = code.label()
         code.require(f"ne i64 {code.get(index, PLACES)}, 0", hashed)
         yield Layout(_direct, lambda *arguments: _direct_slot(*arguments)[0])
@@ -126,7 +126,9 @@ def _first_try(code: Assembler, index: str, shape: Shape, key: Sequence[str]) ->
     cells = [code.widen(cell) for cell in key]
     mixed = reduce(lambda so_far, cell: _mixed(code, code.let(f"add i64 {so_far}, {cell}")), cells, "0")
     hashed = code.let(f"lshr i64 {mixed}, 32")
-    lead = code.let(f"add i64 {', '.join(cells[1:])}") if shape.summed else cells[0] if cells else "0"
+    lead = cells[0] if cells else "0"
+    if shape.of_nodes:
+        lead = code.widen(code.let(f"call i32 @llvm.umax.i32(i32 {key[1]}, i32 {key[2]})"))
     if len(cells) > 1:
         spread = code.get(index, SPREAD)
         within = code.let(f"lshr i64 {code.let(f'mul i64 {hashed}, {spread}')}, 32")

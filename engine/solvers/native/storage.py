@@ -32,7 +32,7 @@ give each column's least cell and span."""
 CONTEXT_FIELDS = STOP, GROW, NODE_SET, NODES, RANKS = range(5)
 
 MAX_ROWS = 2**30 - 1
-_LEAST_ROWS, _SPREAD = 256, 8
+_LEAST_ROWS, _SPREAD = 256, 4
 _CACHED = 2**19
 """A table of so many slots stays in the processor's cache, so it may as well be sparse."""
 _BITS_FOR_A_SLOT = 128

@@ -70,11 +70,11 @@ def append(arity: int) -> Function:
 
 
 @cache
-def insert(arity: int, summed: bool = False) -> Function:
+def insert(arity: int, of_nodes: bool = False) -> Function:
     """(context, index on all columns, cell...) -> the row's entry, negated if it was there before."""
     code = Assembler("i32", "ptr", "ptr", *["i32"] * arity)
     context, index, *cells = code.parameters
-    shape = Shape(arity, tuple(range(arity)), summed)
+    shape = Shape(arity, tuple(range(arity)), of_nodes)
     relation = code.get(index, RELATION, "ptr")
     count = code.get(relation, COUNT)
     behind, ready, failed = (code.label() for _ in range(3))

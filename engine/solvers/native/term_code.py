@@ -13,7 +13,9 @@ UNDEFINED = 2**32
 
 
 def intern(code: Assembler, context: str, tag: object, left: object, right: object) -> str:
-    entry = code.call(table_code.insert(3, summed=True), context, code.get(context, NODE_SET, "ptr"), tag, left, right)
+    entry = code.call(
+        table_code.insert(3, of_nodes=True), context, code.get(context, NODE_SET, "ptr"), tag, left, right
+    )
     return code.let(f"add i32 {absolute(code, entry)}, {2**31 - 1}")  # Wraps round to FIRST_NODE + entry - 1.
 
 
