@@ -7,6 +7,7 @@ charged for each input's first index, and irlog is charged for all of its own.
 import json
 import shutil
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
@@ -16,7 +17,7 @@ import duckdb
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from benchmarks.measure import ANALYZE, Run, agree, best, plot, process, table
+from benchmarks.measure import ANALYZE, agree, best, plot, process, table
 from benchmarks.workloads import PROGRAMS, Workload, scattered, workloads
 from irlog.api import open_source
 from irlog.clock import Clock
@@ -26,13 +27,14 @@ from irlog.solvers import Limits, choose
 from irlog.subject import Subject
 
 _UNLIMITED = Limits.for_input(0, 0)
+_ROUNDS = 7
 
 
 class Side(NamedTuple):
     evaluation: float
     process: float
     megabytes: float
-    """Over what the process takes on empty files."""
+    """Over what the process takes on one-row files."""
     compilation: float
 
 
@@ -41,46 +43,39 @@ def run(work: Path, ops: int) -> None:
         raise SystemExit("souffle is not on PATH")
     evaluating, whole, compiling = [], [], {}
     for each in workloads(work, ops):
-        folder = each.folder(work)
-        ours, rows = _irlog(each, folder, work)
-        theirs = _souffle(each, folder, work, rows)
-        label = each.program, each.input
-        evaluating.append(
-            (
-                *label,
-                theirs.evaluation,
-                _duckdb(each, folder, rows),
-                ours.evaluation,
-                theirs.evaluation / ours.evaluation,
-            )
-        )
+        folder, label = each.folder(work), (each.program, each.input)
+        ours, theirs, rows = _side_by_side(each.program, folder, work)
+        duck = _duckdb(each, folder, rows)
+        evaluating.append((*label, theirs.evaluation, duck, ours.evaluation, theirs.evaluation / ours.evaluation))
         whole.append(
             (*label, theirs.process, ours.process, theirs.process / ours.process, theirs.megabytes, ours.megabytes)
         )
-        compiling[each.program] = (
-            each.program,
-            theirs.compilation,
-            ours.compilation,
-            theirs.compilation / ours.compilation,
-        )
+        compiling[each.program] = theirs.compilation, ours.compilation, theirs.compilation / ours.compilation
+    headers = ["Rules", "Input", "Soufflé (s)", "DuckDB (s)", "irlog (s)", "Times Soufflé"]
     mean = ("geometric mean", "", "", "", "", geometric_mean(row[-1] for row in evaluating))
-    table(
-        "Evaluating rules",
-        ["Rules", "Input", "Soufflé (s)", "DuckDB (s)", "irlog (s)", "Times Soufflé"],
-        [*evaluating, mean],
-    )
-    table(
-        "The same, with scattered ids",
-        ["Rules", "Input", "Soufflé (s)", "irlog (s)", "Times Soufflé"],
-        _on_scattered(work, ops),
-    )
+    table("Evaluating rules", headers, [*evaluating, mean])
+    table("The same, with scattered ids", headers[:3] + headers[4:], _on_scattered(work, ops))
     mean_of_large = ("geometric mean", "the first three", "", "", geometric_mean(row[4] for row in whole[:3]), "", "")
     headers = ["Rules", "Input", "Soufflé (s)", "irlog (s)", "Times faster", "Soufflé (MB)", "irlog (MB)"]
     table("Whole processes, from `.facts` files", headers, [*whole, mean_of_large])
-    table("Compiling a rule file", ["Rules", "Soufflé (s)", "irlog (s)", "Times faster"], list(compiling.values()))
+    headers = ["Rules", "Soufflé (s)", "irlog (s)", "Times faster"]
+    table("Compiling a rule file", headers, [(program, *row) for program, row in compiling.items()])
     table("pyDatalog, on small inputs", ["Rules", "Input", "pyDatalog (s)", "irlog (s)"], _pydatalog(work))
     bars = {f"{row[0]}, {row[1]}": (row[-1], other[4]) for row, other in zip(evaluating, whole)}
     plot(work / "souffle.png", "Times faster than compiled Soufflé", bars, ["evaluating", "whole process"])
+
+
+def evaluated(rules: Path, folder: Path, times: int = 5) -> tuple[float, Column]:
+    seconds, answer = best(_solver(rules, folder), times)
+    return seconds, distinct_rows(answer)
+
+
+def _solver(rules: Path, folder: Path) -> Callable[[], Column]:
+    subject = Subject.of(open_source(folder))
+    program = link(rules, subject.schema, Options(show=("answer",)))
+    facts = subject.facts(program, Clock())
+    solver = choose("native", program, facts)
+    return lambda: next(iter((solver.solve(facts, _UNLIMITED, Clock()) or {}).values()))
 
 
 def _on_scattered(work: Path, ops: int) -> list[tuple[object, ...]]:
@@ -88,53 +83,57 @@ def _on_scattered(work: Path, ops: int) -> list[tuple[object, ...]]:
     found: list[tuple[object, ...]] = []
     for each in workloads(work, ops):
         if each.program not in ("numbering", "loops") and each.input != "SQLite":
-            folder = scattered(each).folder(work)
-            ours, rows = evaluated(PROGRAMS / f"{each.program}.lp", folder)
-            theirs = _souffle(each, folder, work, rows).evaluation
+            ours, theirs = (
+                side.evaluation for side in _side_by_side(each.program, scattered(each).folder(work), work)[:2]
+            )
             found.append((each.program, each.input, theirs, ours, theirs / ours))
     return found
 
 
-def evaluated(rules: Path, folder: Path, times: int = 5) -> tuple[float, Column]:
-    subject = Subject.of(open_source(folder))
-    program = link(rules, subject.schema, Options(show=("answer",)))
-    facts = subject.facts(program, Clock())
-    seconds, answer = best(partial(choose("native", program, facts).solve, facts, _UNLIMITED, Clock()), times)
-    return seconds, distinct_rows(next(iter((answer or {}).values())))
+def _side_by_side(program: str, folder: Path, work: Path) -> tuple[Side, Side, Column]:
+    """The two take turns, so that a slow spell of the machine falls on both."""
+    solve = _solver(PROGRAMS / f"{program}.lp", folder)
+    rows, short = distinct_rows(solve()), _first_rows(folder, work)
+    command, our_compilation = _irlog_command(program, folder, work, rows)
+    (single, compilation), (double, _), (loader, _) = _souffle_programs(program, folder, work, rows)
+    commands = [*command, folder], [single, "-F", folder], [double, "-F", folder, "-j2"], [loader, "-F", folder]
+    rounds = [(best(solve, 2)[0], *(process(*each, times=1) for each in commands)) for _ in range(_ROUNDS)]
+    seconds, ours, *threaded, loading = map(min, zip(*rounds))
+    theirs = min(threaded)
+    agree(program, theirs.output.split(), ["answer", str(len(rows))])
+    agree(program, json.loads(ours.output)["passes"][0]["relations"]["size"], [[len(rows)]])
+    our_idle, their_idle = process(*command, short).megabytes, process(single, "-F", short).megabytes
+    return (
+        Side(seconds, ours.seconds, ours.megabytes - our_idle, our_compilation),
+        Side(theirs.seconds - loading.seconds, theirs.seconds, theirs.megabytes - their_idle, compilation),
+        rows,
+    )
 
 
-def _irlog(workload: Workload, folder: Path, work: Path) -> tuple[Side, Column]:
-    rules = PROGRAMS / f"{workload.program}.lp"
-    seconds, rows = evaluated(rules, folder)
+def _irlog_command(program: str, folder: Path, work: Path, rows: Column) -> tuple[list[object], float]:
+    """What counts the answer's rows in a folder, and how long it compiles with an empty cache."""
     columns = ",".join("XYZ"[: rows.shape[1]])
     (work / "size.lp").write_text(f"size(N) :- N = #count {{ {columns} : answer({columns}) }}. #show size/1.")
-    options = "--rules", rules, "--with", work / "size.lp", "--solver", "native", "--format", "json"
-    full, idle = (process(ANALYZE, each, *options, times=5) for each in (folder, _first_rows(folder, work)))
-    agree(workload.program, json.loads(full.output)["passes"][0]["relations"]["size"], [[len(rows)]])
+    command = [ANALYZE, "--rules", PROGRAMS / f"{program}.lp", "--with", work / "size.lp"]
+    command += "--solver", "native", "--format", "json"
     shutil.rmtree(work / "cold", ignore_errors=True)
-    cold = process("env", f"IRLOG_CACHE={work / 'cold'}", ANALYZE, folder, *options, times=1)
-    return Side(
-        seconds, full.seconds, full.megabytes - idle.megabytes, json.loads(cold.output)["seconds"]["compile"]
-    ), rows
+    cold = process("env", f"IRLOG_CACHE={work / 'cold'}", *command, folder, times=1)
+    return command, json.loads(cold.output)["seconds"]["compile"]
 
 
-def _souffle(workload: Workload, folder: Path, work: Path, rows: Column) -> Side:
+def _souffle_programs(program: str, folder: Path, work: Path, rows: Column) -> list[tuple[Path, float]]:
+    """For one thread, for two, and only to load the files. Its answer is compared first."""
     arities = {path.stem: len(path.open().readline().split()) for path in sorted(folder.glob("*.facts"))}
     inputs = "".join(
         f".decl {name}({', '.join(f'c{index}: number' for index in range(arity))})\n.input {name}\n"
         for name, arity in arities.items()
     )
-    rules = inputs + (PROGRAMS / f"{workload.program}.dl").read_text()
+    rules = inputs + (PROGRAMS / f"{program}.dl").read_text()
     (work / "interpreted.dl").write_text(f"{rules}.output answer\n")
     process("souffle", "-F", folder, "-D", work, work / "interpreted.dl", times=1)
-    agree(workload.program, distinct_rows(np.loadtxt(work / "answer.csv", np.int32, ndmin=2)).tobytes(), rows.tobytes())
-
-    programs = {threads: _compiled(f"{rules}.printsize answer\n", threads, work) for threads in (1, 2)}
-    full = min(process(programs[threads][0], "-F", folder, f"-j{threads}", times=3) for threads in programs)
-    agree(workload.program, full.output.split(), ["answer", str(len(rows))])
-    loading = process(_compiled(inputs + "".join(f".printsize {name}\n" for name in arities), 1, work)[0], "-F", folder)
-    idle: Run = process(programs[1][0], "-F", _first_rows(folder, work))
-    return Side(full.seconds - loading.seconds, full.seconds, full.megabytes - idle.megabytes, programs[1][1])
+    agree(program, distinct_rows(np.loadtxt(work / "answer.csv", np.int32, ndmin=2)).tobytes(), rows.tobytes())
+    loader = _compiled(inputs + "".join(f".printsize {name}\n" for name in arities), 1, work)
+    return [*(_compiled(f"{rules}.printsize answer\n", threads, work) for threads in (1, 2)), loader]
 
 
 def _compiled(text: str, threads: int, work: Path) -> tuple[Path, float]:
