@@ -3,11 +3,12 @@
 import json
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 from benchmarks.graphs import conditionals, random_dag, saved
-from benchmarks.measure import ANALYZE, process, table
+from benchmarks.measure import ANALYZE, in_turns, process, table
 from irlog.program import library
 
 
@@ -16,7 +17,7 @@ def run(work: Path, ops: int) -> None:
     for size in 10, 100, 300, 1000, 3000, 10_000:
         for rules in "liveness", "simplify":
             command = ANALYZE, saved(random_dag, size, work), "--rules", rules, "--format", "json", "--solver"
-            runs = [process(*command, solver, times=5) for solver in ("clingo", "native", "auto")]
+            runs = in_turns([partial(process, *command, solver, times=1) for solver in ("clingo", "native", "auto")], 7)
             rows.append(
                 (rules, size, *(each.seconds for each in runs), json.loads(runs[2].output)["passes"][0]["solver"])
             )

@@ -33,6 +33,11 @@ def best(work: Callable[[], _T], times: int = 3, clock: Callable[[], float] = pe
     return min(timings), result
 
 
+def in_turns(measures: Sequence[Callable[[], _T]], rounds: int) -> list[_T]:
+    """The least result of each. They take turns, so that a slow spell of the machine falls on all."""
+    return list(map(min, zip(*([measure() for measure in measures] for _ in range(rounds)))))
+
+
 def process(*command: object, times: int = 3) -> Run:
     """The fastest of several runs. The first also fills the caches, Python's bytecode included."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import agree, table
-from benchmarks.souffle import evaluated
+from benchmarks.measure import agree, best, in_turns, table
+from benchmarks.souffle import solver_for
 from benchmarks.workloads import PROGRAMS, Workload, workloads
+from irlog.graph.columns import distinct_rows
 
 _HUBS = """
 answer(A, B) :- in_block(A, Block), in_block(B, Block), uses(A, Hub), uses(B, Hub), result(A, V), operand(B, V).
@@ -21,13 +22,12 @@ def run(work: Path, ops: int) -> None:
         (each, (PROGRAMS / f"{each.program}.lp").read_text()) for each in workloads(work, ops) if each.input != "SQLite"
     ]
     for workload, text in [*cases, *((_hubs(size), _HUBS) for size in (ops // 10, ops))]:
-        timings, answers = [], set()
+        solvers = []
         for _ in range(4):
             (work / "shuffled.lp").write_text(re.sub(r":- (.*)\.", lambda rule: _shuffled(rule[1], rng), text))
-            seconds, answer = evaluated(work / "shuffled.lp", workload.folder(work, text), 2)
-            timings.append(seconds)
-            answers.add(answer.tobytes())
-        agree(workload.program, len(answers), 1)
+            solvers.append(solver_for(work / "shuffled.lp", workload.folder(work, text)))
+        agree(workload.program, len({distinct_rows(solve()).tobytes() for solve in solvers}), 1)
+        timings = in_turns([lambda solve=solve: best(solve, 1)[0] for solve in solvers], 9)
         rows.append((workload.program, workload.input, min(timings), max(timings), max(timings) / min(timings)))
     table("Four shuffles of every body", ["Rules", "Input", "Fastest (s)", "Slowest (s)", "Ratio"], rows)
 

@@ -17,7 +17,7 @@ import duckdb
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from benchmarks.measure import ANALYZE, agree, best, plot, process, table
+from benchmarks.measure import ANALYZE, agree, best, in_turns, plot, process, table
 from benchmarks.workloads import PROGRAMS, Workload, scattered, workloads
 from irlog.api import open_source
 from irlog.clock import Clock
@@ -65,12 +65,7 @@ def run(work: Path, ops: int) -> None:
     plot(work / "souffle.png", "Times faster than compiled Soufflé", bars, ["evaluating", "whole process"])
 
 
-def evaluated(rules: Path, folder: Path, times: int = 5) -> tuple[float, Column]:
-    seconds, answer = best(_solver(rules, folder), times)
-    return seconds, distinct_rows(answer)
-
-
-def _solver(rules: Path, folder: Path) -> Callable[[], Column]:
+def solver_for(rules: Path, folder: Path) -> Callable[[], Column]:
     subject = Subject.of(open_source(folder))
     program = link(rules, subject.schema, Options(show=("answer",)))
     facts = subject.facts(program, Clock())
@@ -91,14 +86,13 @@ def _on_scattered(work: Path, ops: int) -> list[tuple[object, ...]]:
 
 
 def _side_by_side(program: str, folder: Path, work: Path) -> tuple[Side, Side, Column]:
-    """The two take turns, so that a slow spell of the machine falls on both."""
-    solve = _solver(PROGRAMS / f"{program}.lp", folder)
+    solve = solver_for(PROGRAMS / f"{program}.lp", folder)
     rows, short = distinct_rows(solve()), _first_rows(folder, work)
     command, our_compilation = _irlog_command(program, folder, work, rows)
     (single, compilation), (double, _), (loader, _) = _souffle_programs(program, folder, work, rows)
     commands = [*command, folder], [single, "-F", folder], [double, "-F", folder, "-j2"], [loader, "-F", folder]
-    rounds = [(best(solve, 2)[0], *(process(*each, times=1) for each in commands)) for _ in range(_ROUNDS)]
-    seconds, ours, *threaded, loading = map(min, zip(*rounds))
+    measures = [lambda: best(solve, 2)[0], *(partial(process, *each, times=1) for each in commands)]
+    seconds, ours, *threaded, loading = in_turns(measures, _ROUNDS)
     theirs = min(threaded)
     agree(program, theirs.output.split(), ["answer", str(len(rows))])
     agree(program, json.loads(ours.output)["passes"][0]["relations"]["size"], [[len(rows)]])
@@ -175,13 +169,13 @@ def _pydatalog(work: Path) -> list[tuple[object, ...]]:
     found: list[tuple[object, ...]] = []
     for each in workloads(work, 1000):
         if each.input != "SQLite" and (rules := PROGRAMS / f"{each.program}.pydatalog").exists():
-            ours, rows = evaluated(rules.with_suffix(".lp"), folder := each.folder(work))
+            ours, rows = best(solver_for(rules.with_suffix(".lp"), folder := each.folder(work)), 5)
             pyDatalog.clear()
             for path in folder.glob("*.facts"):
                 for row in np.loadtxt(path, int, ndmin=2).tolist():
                     pyDatalog.assert_fact(path.stem, *row)
             pyDatalog.load(rules.read_text())
             seconds, answer = best(partial(pyDatalog.ask, f"answer({','.join('XY'[: rows.shape[1]])})"), 1)
-            agree(f"{each.program} on pyDatalog", sorted(map(list, answer.answers)), rows.tolist())
+            agree(f"{each.program} on pyDatalog", sorted(map(list, answer.answers)), sorted(rows.tolist()))
             found.append((each.program, each.input, seconds, ours))
     return found
