@@ -6,6 +6,7 @@ import os
 import sys
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_M_ARENA_MAX = -8
 
 
 def run() -> None:
@@ -31,8 +32,12 @@ def prepare() -> None:
     gc.disable()  # Importing, reading and writing all run faster. Work on several inputs collects between them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here multiplies matrices, and threads start slowly.
     if sys.platform == "linux":
+        import ctypes
         import resource
 
+        # Solvers run in a thread. With one heap for all, what they free serves for writing.
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_ARENA_MAX, 1)
         # Asking for more than the machine has then fails with a message, before the kernel has to kill.
         if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
             memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
